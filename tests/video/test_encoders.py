@@ -94,6 +94,25 @@ def test_held_frames_decode_to_exact_copies_and_do_not_upset_later_ones(quality)
             assert np.array_equal(luma, shown[frame - 1][0])
 
 
+@pytest.mark.parametrize("codec", encoders.ENCODERS)
+def test_a_thread_writes_the_same_packets_though_the_planes_are_reused(codec):
+    size = QUALITIES["draft"]
+
+    def frames():
+        screen = Screen(*size[:2], "dark")
+        for frame in range(90):
+            square = Rect(
+                15 * min(frame, 30) + 9 * max(frame - 80, 0), 300, 200, 200, 30, HBM, None, 0, True, 1, ""
+            )
+            yield screen.planes() if screen.show([square]) else None
+
+    plain, threaded = Encoder(codec, size, 90), Encoder(codec, size, 90)
+    for planes in frames():
+        plain.add(planes)
+    threaded.add_in_a_thread(frames())
+    assert threaded.packets == plain.packets and len(plain.packets) == 90
+
+
 def test_settings_that_spoil_the_held_frame_are_refused(monkeypatch):
     options = encoders.ENCODERS["h264"][1]
     monkeypatch.setitem(options, "x264-params", options["x264-params"] + ":fast-pskip=0:qp=22")

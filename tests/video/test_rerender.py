@@ -34,6 +34,7 @@ def assert_warm_equals_cold(project, before, *arguments):
     after = decoded(project.out / "sample.mp4")
     project.render(*arguments, "--cache", project.folder / "empty", "--out", project.folder / "cold")
     assert after == decoded(project.folder / "cold/sample.mp4") != before
+    assert (project.out / "sample.png").read_bytes() == (project.folder / "cold/sample.png").read_bytes()
     return warm.stderr
 
 

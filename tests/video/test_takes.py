@@ -79,6 +79,12 @@ def test_words_are_timed_through_misheard_letters_and_a_cough():
             "one",
             "a retake is left out",
         ),
+        (
+            (FIRST, WHY, "the bank serves them in", "the bank surfs them in turn", THIRD, LAST),
+            [0, 1, 3, 4, 5],
+            "one",
+            "a retake is left out, 0:20",
+        ),
         ((FIRST, WHY, SECOND, THIRD, LAST, FIRST), [0, 1, 2, 3, 4], "two", "a retake is left out, 0:50"),
         (
             (FIRST, WHY, "oh do be quiet rover", SECOND, THIRD, LAST),

@@ -86,10 +86,7 @@ class Screen:
         changed = np.bincount(shown, minlength=total) != np.bincount(numbers, minlength=total)
         stayed, staying = shown[~changed[shown]], numbers[~changed[numbers]]
         changed[stayed[stayed != staying]] = True  # the same shapes in another order
-        dirty = np.zeros((self._rows, self._columns), bool)
-        for left, top, right, bottom in self._tiles[changed].tolist():
-            dirty[top:bottom, left:right] = True
-        return dirty
+        return _covered(self._tiles[changed], self._rows, self._columns)
 
     def _convert(self, left: int, top: int, right: int, bottom: int) -> None:
         pixels = self._scratch[top * TILE : bottom * TILE, left * TILE : right * TILE]
@@ -130,6 +127,15 @@ def _blocks(dirty: NDArray[np.bool_]) -> list[list[int]]:
 def plane_pixels(plane: VideoPlane) -> Pixels:
     """A writable view of one of a PyAV frame's planes."""
     return np.frombuffer(cast(bytes, plane), np.uint8).reshape(-1, plane.line_size)[:, : plane.width]
+
+
+def _covered(boxes: Indices, rows: int, columns: int) -> NDArray[np.bool_]:
+    """Each box marks only its corners, and running sums fill it in."""
+    left, top, right, bottom = boxes.T
+    corners = np.zeros((rows + 1, columns + 1), np.intp)
+    np.add.at(corners, (np.r_[top, bottom], np.r_[left, right]), 1)
+    np.add.at(corners, (np.r_[top, bottom], np.r_[right, left]), -1)
+    return corners.cumsum(0).cumsum(1)[:rows, :columns] > 0
 
 
 def _count_within(marked: NDArray[np.bool_], boxes: Indices) -> Indices:

@@ -1,12 +1,11 @@
 """A running digest of a beat's pictures: equal digests, equal pixels, whatever code made them."""
 
 import hashlib
-import io
-import pickle
 from itertools import compress, count, starmap, zip_longest
 from operator import itemgetter, ne
 
-from video.drawing.colour import Colour
+import msgpack
+
 from video.drawing.shapes import Curve, Image, Path, Picture, Rect, Text
 
 STEP_BYTES = 16
@@ -15,10 +14,6 @@ SEEN = {
     kind: itemgetter(*(place for place, field in enumerate(kind._fields) if field not in UNSEEN))
     for kind in (Rect, Path, Text, Curve, Image)
 }
-
-
-class _Pickler(pickle.Pickler):
-    dispatch_table = {Colour: lambda colour: (int, (int(colour),))}  # noqa: RUF012
 
 
 class Trail:
@@ -32,10 +27,7 @@ class Trail:
         changed = compress(count(), starmap(ne, zip_longest(picture, self._last)))
         news = [(at, SEEN[type(picture[at])](picture[at])) for at in changed if at < len(picture)]
         if news or len(picture) != len(self._last) or not frame:
-            pickler = _Pickler(file := io.BytesIO())
-            pickler.fast = True  # or equal strings would be written by whether they are one object
-            pickler.dump((frame, len(picture), news))
-            self._digest.update(file.getbuffer())
+            self._digest.update(msgpack.packb((frame, len(picture), news), default=float))  # numpy's numbers
             self.steps += self._digest.digest()
         self._last = picture
 

@@ -1,5 +1,7 @@
 """Turns frames into one packet each, so that segments join without being encoded again."""
 
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from functools import cache
 
@@ -72,18 +74,38 @@ class Encoder:
 
     def add(self, planes: list[Pixels] | None) -> None:
         """The next frame; None repeats the last."""
-        frame = len(self.packets)
-        since_key = frame - max(key for key in self._key_frames if key <= frame)
-        if planes is None and since_key and self._codec == "h264":
-            self.packets.append(h264.renumbered(_all_skipped(self._quality), since_key))
-            return
+        self._load(planes)
+        self._append(planes is not None)
+
+    def add_in_a_thread(self, frames: Iterable[list[Pixels] | None]) -> None:
+        """Each is encoded while the next is drawn. Quicker only if a core is free."""
+        with ThreadPoolExecutor(1) as thread:
+            busy = None
+            for planes in frames:
+                if busy:
+                    busy.result()
+                self._load(planes)
+                busy = thread.submit(self._append, True) if planes else None
+                if not busy:
+                    self._append(False)
+            if busy:
+                busy.result()
+
+    def _load(self, planes: list[Pixels] | None) -> None:
         for plane, target in zip(planes or (), self._frame.planes, strict=False):
             plane_pixels(target)[:] = plane
+
+    def _append(self, changed: bool) -> None:
+        frame = len(self.packets)
+        since_key = frame - max(key for key in self._key_frames if key <= frame)
+        if not changed and since_key and self._codec == "h264":
+            self.packets.append(h264.renumbered(_all_skipped(self._quality), since_key))
+            return
         packet = self._encode(key=not since_key)
         if since_key and self._codec == "h264":
             packet = h264.renumbered(packet, since_key)
         # At any quantiser, libvpx's fast mode now and then skips a faint change. A key frame mends that.
-        if self._decoder and self._leaves_a_ghost(self._decoder, packet, planes) and since_key:
+        if self._decoder and self._leaves_a_ghost(self._decoder, packet, changed) and since_key:
             packet = self._encode(key=True)
             self._decoder.decode(av.Packet(packet))
         self.packets.append(packet)
@@ -95,11 +117,9 @@ class Encoder:
         (packet,) = map(bytes, self._context.encode(self._frame))
         return packet
 
-    def _leaves_a_ghost(
-        self, decoder: av.VideoCodecContext, packet: bytes, planes: list[Pixels] | None
-    ) -> bool:
+    def _leaves_a_ghost(self, decoder: av.VideoCodecContext, packet: bytes, changed: bool) -> bool:
         (decoded,) = decoder.decode(av.Packet(packet))
-        if planes is None:
+        if not changed:
             return False
         drawn = plane_pixels(self._frame.planes[0])
         error = fidelity.difference(drawn, plane_pixels(decoded.planes[0]))

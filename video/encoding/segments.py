@@ -142,7 +142,7 @@ def pictures_digest(timeline: bytes, place: int, opens: bool) -> str | None:
 
 
 def encode_segment(
-    timeline: bytes, place: int, opens: bool, style: FrameStyle, codec: Codec, known: bytes
+    timeline: bytes, place: int, opens: bool, style: FrameStyle, codec: Codec, known: bytes, spare_core: bool
 ) -> Encoded:
     """The task that workers run, here or on a cluster. It reads no file of the user's and writes none.
 
@@ -158,7 +158,14 @@ def encode_segment(
 
     screen = Screen(*style.quality[:2], style.theme)
     encoder, pictures = Encoder(codec, style.quality, timed.timing.frames), Pictures(timed, memo)
-    for picture in pictures.frames(style):
-        encoder.add(screen.planes() if picture is not None and screen.show(picture) else None)
+    frames = (
+        screen.planes() if picture is not None and screen.show(picture) else None
+        for picture in pictures.frames(style)
+    )
+    if spare_core:
+        encoder.add_in_a_thread(frames)
+    else:
+        for planes in frames:
+            encoder.add(planes)
     # An animated shot is played only once, so what it asked may have been heard by the trial alone.
     return Encoded(sorted(trial.asked | pictures.asked), bytes(pictures.trail.steps), pack(encoder.packets))

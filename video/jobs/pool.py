@@ -75,13 +75,14 @@ def _serve(parent: Connection) -> None:
     # Frames make millions of tuples and no cycles; collecting at the usual rate only rescans them.
     gc.freeze()
     gc.set_threshold(100_000)
+    sys.setswitchinterval(0.0005)  # or the encoder's thread waits a frame's time for its turn
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_leave_with_the_parent, daemon=True).start()
     try:
         while True:
             parent.send_bytes(_perform(parent.recv_bytes()))
-            gc.collect()  # PyAV's filter graphs are cycles that hold megabytes each
+            gc.collect(1)  # the task's cycles: PyAV's filter graphs hold megabytes each
     except (EOFError, OSError):
         return  # the parent has gone
 

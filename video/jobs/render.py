@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from narration.digest import digest
 from narration.speech.captions import as_subrip, as_webvtt
 from narration.speech.languages import three_letters
 from narration.speech.voice_files import NO_VOICE, VoiceFiles
 from video.cache.fingerprint import with_voice
-from video.cache.sources import refuse_if_edited
+from video.cache.sources import modules_digest, painting_digest, refuse_if_edited
 from video.cache.store import Cache
 from video.drawing.bitmaps import save_png
 from video.drawing.stills import poster_png
@@ -103,17 +104,24 @@ class Renderer:
         timelines = {id(segments[place].timed.timeline): segments[place].timed.timeline for place in wanting}
         pickled = {key: pickle.dumps(timeline) for key, timeline in timelines.items()}
         tasks: list[Task[Encoded | None]] = []
+        spare_core = len(wanting) < self.workers.jobs
         for segment in (segments[place] for place in wanting):
             timed = segment.timed
             beat = pickled[id(timed.timeline)], timed.place, timed.opens
-            encode = partial(encode_segment, *beat, style, segment.codec, segment.known_trail(cache))
+            encode = partial(
+                encode_segment, *beat, style, segment.codec, segment.known_trail(cache), spare_core
+            )
             tasks.append(Task(encode, timed.timing.frames, portable=True))
         sound_cost = SOUND_COST * sum(timed.timing.frames for timed in playlist.timed_beats)
         for kind in formats:
             if kind != "gif" and not cache.get(track.key(kind)):
                 tasks.append(Task(partial(encode_track, track, kind, cache, stage), sound_cost))
-        poster = stage / f"{playlist.job.name}.png"
-        tasks.append(Task(partial(poster_png, playlist.poster(), style, poster), 1))
+        poster, shown = stage / f"{playlist.job.name}.png", playlist.poster()
+        at = next(place for place, segment in enumerate(segments) if segment.timed is shown)
+        if known_poster := at in found and cache.get(_poster_key(found[at], style)):
+            poster.write_bytes(known_poster)
+        else:
+            tasks.append(Task(partial(poster_png, shown, style, poster), 1))
         encoded = set()
         for finished, result in self.workers.run(f"{playlist.job.name}: picture", tasks):
             if result is not None:  # a segment
@@ -122,6 +130,8 @@ class Renderer:
                 found[place] = segments[place].store(cache, result)
                 if result.content is not None:
                     encoded.add(place % len(playlist.entries))
+        if not known_poster:
+            cache.put(_poster_key(found[at], style), poster.read_bytes())
         by_codec: Segments = {codec: [] for codec in codecs}
         for place, segment in enumerate(segments):
             by_codec[segment.codec].append((segment, found[place]))
@@ -146,3 +156,9 @@ class Renderer:
                 language = three_letters(timeline.language)
                 joined = ffmpeg_jobs.mux(folder, kind, timeline.fps, timeline.title, marks, language)
             joined.replace(stage / f"{timeline.id}.{kind}")
+
+
+def _poster_key(drawn: Drawn, style: FrameStyle) -> str:
+    return (
+        f"{digest(drawn.pictures, style, painting_digest(), modules_digest('video.drawing.stills'))}.poster"
+    )

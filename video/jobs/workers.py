@@ -33,7 +33,7 @@ def default_jobs() -> int:
 
 class Workers:
     def __init__(self, jobs: int, progress: Progress, cluster: Cluster | None = None) -> None:
-        self._jobs, self._progress, self._cluster = jobs, progress, cluster
+        self.jobs, self._progress, self._cluster = jobs, progress, cluster
         self._pool: Pool | None = None
 
     def __enter__(self) -> "Workers":
@@ -79,5 +79,5 @@ class Workers:
     def _submit(self, task: Task[R]) -> Future[R]:
         if self._cluster and task.portable:
             return self._cluster.submit(task.call)
-        self._pool = self._pool or Pool(self._jobs)
+        self._pool = self._pool or Pool(self.jobs)
         return self._pool.submit(task.call)
