@@ -47,7 +47,7 @@ class BankConflicts(ChapterScene):
         shared, split = LEVELS["smem"], m.ramp("split", 1.6)
         with c.camera(zoom(STAGE, shared.inset(-20), m.cue("zoom", 1.4))):
             with c.fade(1 - part(split, 0, 0.3)):
-                memory_map(c, m.fact("memory_name", str), dict.fromkeys(LEVELS, 0) | {"smem": 1})
+                memory_map(c, m.fact("memory_name", str), {"smem": 1})
             whole = c.on_screen(shared)
         count, banks = m.fact("banks", int), bank_access.BANKS
         spread = whole.towards(banks._replace(top=260, height=banks.bottom - 260), part(split, 0.3, 1))
@@ -185,7 +185,7 @@ class BankConflicts(ChapterScene):
                     f"stride {stride}", (x, y - 70), 56, ACTIVE, "centre", font="bold", name=f"hop:{stride}"
                 )
             with c.appear(m.cue(cue, delay=4.2)):
-                colour = STALL if result.passes > result.ideal_passes else INK
+                colour = bank_access.passes_colour(result, result.passes)
                 used, passes = plural(result.banks_used, "bank"), plural(result.passes, "pass")
                 c.text(used, (x, y + 4), LARGE, SHARED, "centre", name=f"used:{stride}")
                 c.text(passes, (x, y + 76), 56, colour, "centre", font="bold", name=f"laps:{stride}")
@@ -274,7 +274,7 @@ class BankConflicts(ChapterScene):
     def the_exclusive_or(self) -> None:
         """A piece's place, in symbols and then in bits."""
         result, line = self.trace("pieces", Run).result, self.fact("followed_row", int)
-        rule = formulas.exclusive_or("place", "column", f"(row mod {result.columns})", "xor")
+        rule = formulas.exclusive_or(f"(row mod {result.columns})", "xor")
         any_row = rule.copy()
         self.wait_for("x-place")
         self.play(Write(rule.without("column", "row")), run_time=0.6)
@@ -285,7 +285,7 @@ class BankConflicts(ChapterScene):
             self.wait_for(f"x-{term}")
             self.play(FadeIn(rule.term(term), target_position=point(source.centre)), run_time=0.6)
         self.wait_for("in-bits")
-        one_row = formulas.exclusive_or("place", "column", pieces.bits(line, result), "mask")
+        one_row = formulas.exclusive_or(pieces.bits(line, result), "mask")
         self.play(Rewrite(rule, one_row))
         self.wait_for("each-row")
         self.play(Rewrite(one_row, any_row))

@@ -15,6 +15,7 @@ from scenes.kit.layout import STAGE, Box
 from scenes.kit.mobjects import point
 from scenes.kit.motion import lerp, log_lerp, part
 from scenes.kit.pipes import PACKET_SECONDS, PIPES, Pipes, rates
+from scenes.kit.rungs import credit_for
 from scenes.kit.theme import (
     BACKGROUND,
     COMPUTE,
@@ -37,13 +38,12 @@ from scenes.pictures.gemm import (
     limits,
     nested,
     opening,
-    patches,
     race_lanes,
     solid,
     walk,
 )
 from scenes.pictures.gemm.kernels import outer_product, shared_kernel
-from scenes.pictures.gemm.patches import Patch
+from scenes.pictures.gemm.patches import APART, Patch, edge_sum
 from video.moment import Moment
 
 RACERS = Box(190, 220, 570, 570), Box(1160, 220, 570, 570)
@@ -77,7 +77,7 @@ class MatrixMultiply(ChapterScene):
         evidence.racer(c, RACERS[1], "cuBLAS", fast, clock, m.cue("go"), "cublas")
         with c.appear(m.cue("go")):
             counter(c, f"{round(fast / slow)}×", "as fast", STAGE.at(0.5, 0.45), INK, "centre", name="gain")
-        evidence.credit(c, timed)
+        credit_for(c, timed)
 
     @painted("dot", "box", "dot-sum", "rod")
     def the_box(self, c: Canvas, m: Moment) -> None:
@@ -255,8 +255,8 @@ class MatrixMultiply(ChapterScene):
         """A patch doubles, and its reads for each FMA halve."""
         step = m.step("patches", Sweep[Run])
         side, result = step.blend(lambda run: run.result.tiling.tm), step.before.result
-        pitch = (LEFT_SIDE + 100) / (side + 1.3)
-        patch = Patch((190 + 1.3 * pitch, 190 + 1.3 * pitch), pitch, side, side)
+        pitch = (LEFT_SIDE + 100) / (side + APART)
+        patch = Patch((190 + APART * pitch, 190 + APART * pitch), pitch, side, side)
         patch.area(c, m.ramp("t-area", 1.0), "grown")
         patch.edges(c, 1, "grown")
         c.text("R", (150, patch.box.centre[1]), 48, MATRIX_A, "centre")
@@ -320,7 +320,7 @@ class MatrixMultiply(ChapterScene):
             patch.edges(c, m.cue(told))
             with c.appear(m.cue(told)):
                 at = patch.box.at(1, 0.5, 60) if shape == "square" else patch.box.at(0, 1, dy=64)
-                words = patches.edge_sum(result, f"reads, {result.patch_multiply_adds} FMAs")
+                words = edge_sum(result)
                 c.text(words, at, 52, font="bold", name=f"{shape}:reads")
             with c.fade(m.cue("ask")):
                 fed = sm.light(c, cores, result.reads_per_multiply_add, lit)

@@ -68,7 +68,8 @@ class Occupancy(ChapterScene):
             c.text("What one SM has", sm_tanks.VERDICT, 56, INK, "centre", font="bold")
         with c.fade(1 - m.cue("least")):
             tanks.refuse(c, m.ramp("refused", 2.4))
-        _ran_out(c, result, m.during("ran-out", "least"))
+        with c.appear(m.during("ran-out", "least")):
+            sm_tanks.ran_out(c, result)
         with c.appear(m.cue("lands")):
             blocks_landed(c, step.before)
         tanks.allowances(c, m.ramp("rounded", 0.9), m.cue("t-min"))
@@ -166,8 +167,3 @@ def _least(c: Canvas, result: occupancy.Result) -> None:
             allowed += [",", Term(str(limit.blocks), colour, name=f"least:{limit.resource}")]
     answer = Term(plural(result.blocks, "block"), name="least:answer")
     equation(c, ["min(", *allowed[1:], ")", "=", answer], sm_tanks.VERDICT, 64)
-
-
-def _ran_out(c: Canvas, result: occupancy.Result, shown: float) -> None:
-    with c.appear(shown):
-        sm_tanks.ran_out(c, result)

@@ -320,8 +320,8 @@ class Profiling(ChapterScene):
         self._share_wasted("by_row", "store-left")
 
     def _share_wasted(self, load: str, cue: str) -> None:
-        accesses = [self.trace(name, coalescing.Run).result for name in ("down_column", load)]
-        rule = formulas.wasted_share(excess.SHARE_AT, accesses)
+        results = [self.trace(name, coalescing.Run).result for name in ("down_column", load)]
+        rule = formulas.wasted_share(excess.SHARE_AT, results)
         self.wait_for(cue)
         self.play(Write(rule.without("share")), run_time=0.8)
         self.play(Write(rule.term("share")), run_time=0.5)

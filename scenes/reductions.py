@@ -8,7 +8,7 @@ from model.topics.reduction import Run
 from narration.figures import number
 from scenes.kit.canvas import Canvas
 from scenes.kit.chapter_scene import ChapterScene, animated, painted
-from scenes.kit.code import code_panel, line_of, listing
+from scenes.kit.code import LEADING, code_panel, line_of, listing
 from scenes.kit.formula import Rewrite
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.mobjects import label, point
@@ -336,6 +336,6 @@ class Reductions(ChapterScene):
 def _code(c: Canvas, part: str, lit: str = "", size: float = READ) -> None:
     """At the foot of the stage, with the line that holds `lit` picked out."""
     lines = listing("reductions.cu", part)
-    at = STAGE.centre[0] - CODE_WIDTH / 2, STAGE.bottom - len(lines) * size * 1.6 - 40
+    at = STAGE.centre[0] - CODE_WIDTH / 2, STAGE.bottom - len(lines) * size * LEADING - 40
     active = line_of(lines, lit) if lit else None
     code_panel(c, lines, at, CODE_COLOURS, active=active, size=size, width=CODE_WIDTH, name=f"code:{part}")

@@ -19,7 +19,6 @@ from scenes.kit.theme import ACTIVE, COMPUTE, DIM, INK, MATRIX_A, MATRIX_B, MUTE
 from scenes.kit.work_box import COLOURS, FACES
 from scenes.pictures.tensor_cores import (
     conflict,
-    feeding,
     floats,
     formulas,
     fragments,
@@ -28,6 +27,7 @@ from scenes.pictures.tensor_cores import (
     opening,
     pace,
     reuse,
+    roofs,
     supply,
 )
 from scenes.pictures.tensor_cores.lane_close_up import lane_close_up
@@ -107,7 +107,7 @@ class TensorCores(ChapterScene):
         lane = lanes.lane_box(result, 0)
         c.polygon([lane.at(0, 0), CLOSE_UP.at(0.01, 1), CLOSE_UP.at(0.3, 1), lane.at(1, 0)], ACTIVE.tint(0.4))
         shown = {face: m.ramp(f"own-{face}", 1.3) for face in FACES}
-        lane_close_up(c, result, CLOSE_UP, shown, dict.fromkeys(FACES, m.cue("named")))
+        lane_close_up(c, result, CLOSE_UP, shown, m.cue("named"))
         with c.appear(m.cue("named")):
             for face, row in zip(FACES, CLOSE_UP.inset(18).rows(len(FACES)), strict=True):
                 c.text(f"{face.upper()}'s fragment", row.at(0, 0.5, 1362, -48), 44, INK, font="bold")
@@ -219,7 +219,7 @@ class TensorCores(ChapterScene):
         low, high = (
             Roof(peak, m.fact("roof_bandwidth", float)) for peak in m.fact("roofs", tuple[float, ...])
         )
-        feeding.rising_roof(c, m, low, high)
+        roofs.rising_roof(c, m, low, high)
 
     @painted("one-load", "one-pipe")
     def no_reuse(self, c: Canvas, m: Moment) -> None:
@@ -304,7 +304,7 @@ class TensorCores(ChapterScene):
     @painted("starved", "tripled")
     def against_hardware(self, c: Canvas, m: Moment) -> None:
         """That loop as measured, and then with a swizzle."""
-        feeding.measured(c, m, m.fact("kernels_timed", Measurement), m.trace("reusing", Supply).result.peak)
+        roofs.measured(c, m, m.fact("kernels_timed", Measurement), m.trace("reusing", Supply).result.peak)
 
     @painted("same-banks", "cured")
     def at_the_banks(self, c: Canvas, m: Moment) -> None:

@@ -8,7 +8,7 @@ from scenes.kit.bank_row import BankRow, flights
 from scenes.kit.canvas import Canvas
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import clamp
-from scenes.kit.theme import ACTIVE, BACKGROUND, INK, SHARED, SMALL, STALL
+from scenes.kit.theme import ACTIVE, BACKGROUND, INK, SHARED, SMALL, STALL, Colour
 from scenes.kit.warp import Warp
 from video.moment import Step
 
@@ -92,7 +92,11 @@ def labels(c: Canvas, row: BankRow, lanes: float = 1) -> None:
         c.text(str(bank), row.bank(bank).centre, SMALL, INK, "centre", font="bold")
 
 
+def passes_colour(result: Result, passes: int) -> Colour:
+    return STALL if passes > result.ideal_passes else INK
+
+
 def pass_counter(c: Canvas, step: Step[Run], y: float = TOP_LINE) -> None:
     passes = step.before.passes
-    colour = STALL if passes > step.trace.result.ideal_passes else INK
+    colour = passes_colour(step.trace.result, passes)
     c.text(plural(passes, "pass"), (STAGE.right, y), 68, colour, "right", font="bold", name="passes")

@@ -13,7 +13,8 @@ from scenes.kit.grid import Grid
 from scenes.kit.labels import tag, waste
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import lerp, part, stagger, towards
-from scenes.kit.theme import ACTIVE, HBM, IDLE, INK, LARGE, READ, SHARED, STALL, Colour
+from scenes.kit.theme import ACTIVE, HBM, IDLE, INK, LARGE, READ, SHARED, Colour
+from scenes.pictures.banks.bank_access import passes_colour
 from scenes.pictures.banks.tile_reads import CODE_COLOURS, code
 from video.moment import Moment
 
@@ -126,7 +127,7 @@ def race(c: Canvas, m: Moment) -> None:
             colour = ACTIVE if request.lane in state.served else ACTIVE.tint(0.45)
             c.rect(grid.cell(request.row, request.column), colour, radius=3, name=f"{name}:{request.lane}")
         pile = grid.box._replace(left=grid.box.right + 50, width=side.right - grid.box.right - 50)
-        colour = STALL if state.passes > result.ideal_passes else INK
+        colour = passes_colour(result, state.passes)
         passes = plural(state.passes, "pass")
         c.text(passes, pile.at(1, 0, dy=-50), 60, colour, "right", font="bold", name=f"{name}-time")
         for turn, brick in zip(range(state.passes), reversed(pile.rows(result.lanes, 3)), strict=False):

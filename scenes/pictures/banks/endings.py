@@ -10,6 +10,7 @@ from scenes.kit.labels import tag, waste
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import lerp, part
 from scenes.kit.theme import ACTIVE, BACKGROUND, DIM, INK, LINE, MUTED, PANEL, READ, SHARED, STALL
+from scenes.pictures.banks.bank_access import passes_colour
 from scenes.pictures.banks.pieces import piece
 from scenes.pictures.banks.word_grid import WordGrid, lines_of
 from video.moment import Moment
@@ -33,7 +34,7 @@ def three_layouts(c: Canvas, m: Moment) -> None:
             _banks(c, row, result)
             (_pieces if name == "pieces" else _words)(c, row, result)
         with c.appear(m.cue(cue)):
-            colour = STALL if result.passes > result.ideal_passes else INK
+            colour = passes_colour(result, result.passes)
             passes = plural(result.passes, "pass")
             written = c.text(passes, (side.left, 874), 68, colour, font="bold", name=f"recap:{name}")
             if name == "pieces":

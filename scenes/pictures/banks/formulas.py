@@ -48,13 +48,13 @@ def divisor(passes: str, stride: str, banks: int, name: str) -> Formula:
     )
 
 
-def exclusive_or(place: str, column: str, row: str, name: str) -> Formula:
+def exclusive_or(row: str, name: str) -> Formula:
     return Formula(
         "{place} = {column} xor {row}",
         PLACE_AT,
         72,
         name=name,
-        place=Words(place, SHARED),
-        column=Words(column),
+        place=Words("place", SHARED),
+        column=Words("column"),
         row=Words(row, COMPUTE),
     )

@@ -58,7 +58,7 @@ def out_of_line(c: Canvas, m: Moment, padded: Result, wide: Result) -> None:
                 verdict = "aligned" if aligned else "misaligned"
                 c.text(verdict, load.centre, 32, BACKGROUND if aligned else STALL, "centre", font="bold")
         with c.appear(m.cue("a-vector")):
-            c.text("a vector load at the start of each row", (STAGE.right, 172), 48, ACTIVE, "right")
+            c.text("a vector load at the start of each row", (STAGE.right, TOP_LINE), 48, ACTIVE, "right")
 
 
 def shuffled(c: Canvas, m: Moment, result: Result, followed: int) -> None:

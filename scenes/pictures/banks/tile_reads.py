@@ -30,8 +30,8 @@ CLOSE_VIEW = Box(160, STAGE.bottom - STAGE.height / CLOSER, STAGE.width / CLOSER
 NUMBERED_LINES, NUMBERED_BANKS = 4, 3
 
 
-def code(c: Canvas, part_name: str, at: Point = CODE_AT, name: str = "code") -> Box:
-    return code_panel(c, listing("banks.cu", part_name), at, CODE_COLOURS, size=CODE_SIZE, name=name)
+def code(c: Canvas, part_name: str, at: Point = CODE_AT, name: str = "code") -> None:
+    code_panel(c, listing("banks.cu", part_name), at, CODE_COLOURS, size=CODE_SIZE, name=name)
 
 
 def declaration(c: Canvas, result: Result, padded: bool) -> None:

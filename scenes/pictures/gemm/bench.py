@@ -63,6 +63,10 @@ class Work(NamedTuple):
             window.draw_face(c, face, COLOURS[face], name=f"window:{face}")
 
 
+def _grid(box: Box, side: int) -> Grid:
+    return Grid(box, side, side, 5)
+
+
 def frame(c: Canvas) -> None:
     left, top = (box.inset(-14) for box in SHELVES.values())
     for shelf in (left, top):
@@ -80,7 +84,7 @@ def threads(c: Canvas, work: Work, sums: MarchState) -> None:
     assert work.state.rows and work.state.columns
     top, left = work.state.rows[0], work.state.columns[0]
     for row, column in product(range(side), repeat=2):
-        cell = Grid(TILE, side, side, 5).cell(row, column)
+        cell = _grid(TILE, side).cell(row, column)
         c.rect(cell, ACTIVE, radius=10)
         number_cell(
             c, cell.inset(5), sums.c[top + row][left + column], REGISTER, 28, name=f"sum:{row}:{column}"
@@ -92,21 +96,23 @@ def slice_on_shelf(c: Canvas, work: Work, face: Face, box: WorkBox | None, flown
     """Its numbers fly from the `box` one by one; with none, they only appear."""
     side = work.march.tiling.bm
     for place, (row, column) in enumerate(product(range(side), repeat=2)):
-        cell = corners(Grid(SHELVES[face], side, side, 5).cell(row, column))
+        home = _grid(SHELVES[face], side).cell(row, column)
+        cell = corners(home)
         t = stagger(flown, place, side**2, 0.6)
         with c.fade(clamp(t * 10) if box else t):
             shape = morph(work.window(box, face).patch(face, row, column), cell, t) if box else cell
             c.polygon(shape, COLOURS[face], BACKGROUND)
             if t == 1:
-                at = Grid(SHELVES[face], side, side, 5).cell(row, column).centre
-                c.text(number(work.value(face, row, column)), at, 30, ink_on(COLOURS[face]), "centre")
+                c.text(
+                    number(work.value(face, row, column)), home.centre, 30, ink_on(COLOURS[face]), "centre"
+                )
 
 
 def serving(c: Canvas, work: Work, used: float) -> None:
     """For each k in turn, a column of A runs along the rows of threads, and a row of B down their columns."""
     side = work.march.tiling.bm
     k, t = divmod(used * work.march.k_slice, 1)
-    a, b, tile = (Grid(box, side, side, 5) for box in (*SHELVES.values(), TILE))
+    a, b, tile = (_grid(box, side) for box in (*SHELVES.values(), TILE))
     with c.fade(clamp(3 * pulse(used))):
         c.rect(a.region(0, k, side, 1), stroke=INK, thickness=6)
         c.rect(b.region(k, 0, 1, side), stroke=INK, thickness=6)
@@ -121,7 +127,7 @@ def serving(c: Canvas, work: Work, used: float) -> None:
 def one_thread_each(c: Canvas, side: int, place: int) -> None:
     """A thread, and the two numbers that it brought."""
     for box in (*SHELVES.values(), TILE):
-        c.rect(Grid(box, side, side, 5).cell(*divmod(place, side)), stroke=INK, thickness=7, radius=8)
+        c.rect(_grid(box, side).cell(*divmod(place, side)), stroke=INK, thickness=7, radius=8)
 
 
 def marching(c: Canvas, m: Moment, step: Step[Run]) -> None:

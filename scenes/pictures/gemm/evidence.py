@@ -6,7 +6,7 @@ from typing import NamedTuple
 from model.hardware.measurements import Measurement
 from model.topics.gemm import Result
 from narration.figures import number, speed
-from scenes.kit import labels, roofline
+from scenes.kit import roofline
 from scenes.kit.canvas import Canvas
 from scenes.kit.emblems import banks
 from scenes.kit.grid import Grid
@@ -14,6 +14,7 @@ from scenes.kit.ladder import Ladder
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import arc, log_lerp, part
 from scenes.kit.plot import Axis, Plot
+from scenes.kit.rungs import credit_for
 from scenes.kit.theme import ACTIVE, COMPUTE, HBM, IDLE, INK, MUTED, READ, REGISTER, SHARED
 from video.moment import Moment
 
@@ -24,10 +25,6 @@ NAMES = {
 }  # fmt: skip
 CAUSE = Box(470, 170, 250, 250)
 RACE_CELLS = 16
-
-
-def credit(c: Canvas, timed: Measurement) -> None:
-    labels.credit(c, f"Measured: {timed.title}, {timed.gpu}, {timed.credit}")
 
 
 def racer(c: Canvas, box: Box, title: str, flops: float, done: float, told: float, name: str) -> None:
@@ -75,7 +72,7 @@ class Rungs(NamedTuple):
                 digits=digits,
                 inside=inside and colour == COMPUTE,
             )
-        credit(c, self.timed)
+        credit_for(c, self.timed)
 
     def gain(self, c: Canvas, slower: str, faster: str, drawn: float) -> None:
         start, end = self.bar(slower).at(0.5, 0, dy=-76), self.bar(faster).at(0.5, 0, -76, -56)
@@ -165,4 +162,4 @@ def under_the_roof(c: Canvas, m: Moment, timed: Measurement, tuned: Result, tens
     with c.fade(part(halved, 0.6, 1)):
         roofline.kernel_dot(c, shorter, HBM)
         c.text("half the bytes", (shorter[0] + 30, shorter[1]), READ, HBM)
-    credit(c, timed)
+    credit_for(c, timed)

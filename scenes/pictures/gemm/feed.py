@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from narration.figures import number
+from narration.figures import plural
 from scenes.kit.canvas import Canvas
 from scenes.kit.labels import waste
 from scenes.kit.layout import STAGE, Box
@@ -21,8 +21,7 @@ CYCLE_SECONDS = 1.4
 
 
 def reads(c: Canvas, each: float, at: Point, before: str = "") -> None:
-    """The chapter's one counter."""
-    words = f"{before}{number(each)} {'read' if each == 1 else 'reads'} for each FMA"
+    words = f"{before}{plural(each, 'read')} for each FMA"
     c.text(words, at, 56, INK, "centre", font="bold", name="per-fma")
 
 

@@ -4,19 +4,15 @@ from scenes.kit.formula import Formula, Symbol
 from scenes.kit.motion import Point
 from scenes.kit.theme import COMPUTE, INK, MATRIX_A, MATRIX_B, REGISTER
 
+C_IJ, A_IK, B_KJ = Symbol("C_(i j)", REGISTER), Symbol("A_(i k)", MATRIX_A), Symbol("B_(k j)", MATRIX_B)
+
 
 def dot_product(at: Point) -> Formula:
-    return Formula(
-        "{c} = sum_k {a} thin {b}", at, 68, name="dot",
-        c=Symbol("C_(i j)", REGISTER), a=Symbol("A_(i k)", MATRIX_A), b=Symbol("B_(k j)", MATRIX_B),
-    )  # fmt: skip
+    return Formula("{c} = sum_k {a} thin {b}", at, 68, name="dot", c=C_IJ, a=A_IK, b=B_KJ)
 
 
 def one_fma(at: Point) -> Formula:
-    return Formula(
-        "{c} arrow.l {c} + {a} thin {b}", at, 84, name="fma",
-        c=Symbol("C_(i j)", REGISTER), a=Symbol("A_(i k)", MATRIX_A), b=Symbol("B_(k j)", MATRIX_B),
-    )  # fmt: skip
+    return Formula("{c} arrow.l {c} + {a} thin {b}", at, 84, name="fma", c=C_IJ, a=A_IK, b=B_KJ)
 
 
 def volume(at: Point) -> Formula:

@@ -1,5 +1,6 @@
 """What a large patch costs, and what a shared tile saves."""
 
+from model.mechanics.uneven import ceil_div
 from model.topics import gemm, occupancy
 from narration.figures import data, number, percent
 from scenes.kit.canvas import Canvas
@@ -17,7 +18,7 @@ SLOTS = Box(1060, 300, 720, 440)
 def requests(c: Canvas, naive: gemm.Result, shared: gemm.Result, fallen: float) -> None:
     """Each brick is all that the tiled kernel asks for."""
     bricks = round(naive.loaded_bytes / shared.loaded_bytes)
-    rows = -(-bricks // REQUEST_COLUMNS)
+    rows = ceil_div(bricks, REQUEST_COLUMNS)
     for place in range(bricks):
         brick = REQUESTS.cell(*divmod(place, REQUEST_COLUMNS), rows, REQUEST_COLUMNS, 12)
         gone = stagger(fallen, bricks - place, bricks, 0.3) if place else 0

@@ -86,28 +86,28 @@ class Nest(NamedTuple):
             box = self.piece(level, box)
         with c.fade(clamp(apart * 10 - 9)):
             for level in (1, 2):
-                self._opening(c, level, PANELS[level])
+                self._opening(c, level)
 
     def panels(self, c: Canvas) -> None:
         """The tile and the patch, each joined to its place in the level before."""
         self.square(c, 0, PANELS[0])
         for level, mark in enumerate(MARKS, 1):
-            self._opening(c, level, PANELS[level])
+            self._opening(c, level)
             self.square(c, level, PANELS[level])
             _mark(c, PANELS[level], mark)
 
-    def _opening(self, c: Canvas, level: int, box: Box) -> None:
+    def _opening(self, c: Canvas, level: int) -> None:
         source = self.piece(level - 1, PANELS[level - 1])
         for down in (0, 1):
-            c.line([source.at(1, down), box.at(0, down)], INK, 3)
+            c.line([source.at(1, down), PANELS[level].at(0, down)], INK, 3)
         c.rect(source.inset(-5), MARKS[level - 1], INK, thickness=3, radius=0)
 
 
-def caption(c: Canvas, level: int, detail: str = "", colour: Colour = MUTED) -> None:
+def caption(c: Canvas, level: int, detail: str = "") -> None:
     c.text(
         TITLES[level], PANELS[level].at(0.5, 1, dy=56), 40, INK, "centre", font="bold", name=f"title:{level}"
     )
-    c.text(detail, PANELS[level].at(0.5, 1, dy=112), READ, colour, "centre")
+    c.text(detail, PANELS[level].at(0.5, 1, dy=112), READ, MUTED, "centre")
 
 
 def edges(c: Canvas, level: int, arrived: float) -> None:

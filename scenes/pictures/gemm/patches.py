@@ -92,6 +92,6 @@ def times_table(c: Canvas, patch: Patch, step: Step[Run], read_a: float, read_b:
                 c.dot(source.towards(patch.cell(row, column), t).centre, 22, colour, BACKGROUND)
 
 
-def edge_sum(result: Result, unit: str) -> Spans:
+def edge_sum(result: Result) -> Spans:
     sides = (str(result.tiling.tm), MATRIX_A), (" + ", MUTED), (str(result.tiling.tn), MATRIX_B)
-    return [*sides, (f" = {result.patch_inputs} {unit}", INK)]
+    return [*sides, (f" = {result.patch_inputs} reads, {result.patch_multiply_adds} FMAs", INK)]

@@ -5,7 +5,7 @@ from narration.figures import number
 from scenes.kit.canvas import Canvas
 from scenes.kit.labels import panel, waste
 from scenes.kit.layout import Box
-from scenes.kit.motion import clamp, part, towards
+from scenes.kit.motion import clamp, part
 from scenes.kit.number_cell import number_cell
 from scenes.kit.theme import ACTIVE, BACKGROUND, INK, MUTED, READ, REGISTER, STALL
 from scenes.kit.work_box import COLOURS, Face, WorkBox, corners, morph
@@ -36,7 +36,7 @@ def marks(c: Canvas, box: WorkBox, step: Step[Run], column: int) -> None:
         cube = _cube(step, column)
         for face in COLOURS:
             cell = solid.cell_of(box, face, cube)
-            ends = [box.part(cube, (1, 1, 1)).bounds.centre, towards(cell[0], cell[2], 0.5)]
+            ends = [box.part(cube, (1, 1, 1)).bounds.centre, solid.middle(cell)]
             c.line(ends, COLOURS[face], 3)
             if face != "c":
                 c.polygon(cell, COLOURS[face], BACKGROUND)
@@ -84,9 +84,9 @@ def _cube(step: Step[Run], column: int) -> solid.Cube:
 def neighbours(c: Canvas, m: Moment, step: Step[Run]) -> Box:
     """Returns the first thread's card."""
     joined = m.cue("neighbour", 1.0)
-    box, first, second = solid.whole(step.trace.params.size), COLUMN, OTHER_COLUMN
+    box = solid.whole(step.trace.params.size)
     box.far_edges(c)
-    for column, shown in ((second, joined), (first, 1)):
+    for column, shown in ((OTHER_COLUMN, joined), (COLUMN, 1)):
         with c.fade(shown):
             rod(c, box, step, column)
     box.glass(c, strength=solid.GLASS)
@@ -94,10 +94,10 @@ def neighbours(c: Canvas, m: Moment, step: Step[Run]) -> Box:
     solid.sides(c, box)
     card = CARD.moved(0, -135 * joined)
     with c.fade(clamp(joined * 3 - 2)):
-        marks(c, box, step, second)
-        thread(c, CARD.moved(0, 215), box, step, second, "a thread of another warp", m.cue("repeat"))
-    marks(c, box, step, first)
-    thread(c, card, box, step, first, "one thread", 0)
+        marks(c, box, step, OTHER_COLUMN)
+        thread(c, CARD.moved(0, 215), box, step, OTHER_COLUMN, "a thread of another warp", m.cue("repeat"))
+    marks(c, box, step, COLUMN)
+    thread(c, card, box, step, COLUMN, "one thread", 0)
     with c.appear(m.cue("named-sum")):
         c.text("accumulator", places(card)["c"].at(0.5, 1, dy=50), READ, REGISTER, "centre", font="bold")
     return card

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from model.mechanics.uneven import ceil_div
 from model.topics.occupancy import Limit, Result, Run, State
 from narration.figures import listed, number, percent, plural, size
 from scenes.kit.canvas import Canvas
 from scenes.kit.labels import counter, panel, waste
 from scenes.kit.layout import STAGE, Box
-from scenes.kit.motion import along, arc, part, stagger
+from scenes.kit.motion import part, stagger
 from scenes.kit.theme import (
     ACTIVE,
     BACKGROUND,
@@ -148,16 +149,13 @@ class Tanks(NamedTuple):
         limit = self.result.limits[place]
         gone, sources = stagger(t, place, len(self.result.limits), 0.55), _card_pieces(self.result, place)
         slid, flown = part(gone, 0, 0.35), part(gone, 0.35, 1)
-        boxes = []
-        for piece, box in enumerate(self.shares(limit, block)):
-            source = sources[piece % len(sources)].moved(CARD_EXIT * slid, 0)
-            sized = source.towards(box, flown)
-            centre = along(arc(source.centre, box.centre, 60), flown) if flown < 1 else box.centre
-            boxes.append(Box.around(centre, sized.width, sized.height))
-        return boxes
+        return [
+            sources[piece % len(sources)].moved(CARD_EXIT * slid, 0).thrown(box, flown, 60)
+            for piece, box in enumerate(self.shares(limit, block))
+        ]
 
 
-def block_card(c: Canvas, trace: Run, shown: Mapping[str, float] = EVERY) -> None:
+def block_card(c: Canvas, trace: Run, shown: Mapping[str, float]) -> None:
     """What one block asks for and what it is given after rounding."""
     params, result = trace.params, trace.result
     _, registers, smem, slots, *_ = result.limits
@@ -214,7 +212,7 @@ def _card_pieces(result: Result, place: int) -> list[Box]:
     if not _dealt(limit):
         return [icon]
     warps, across = min(result.warps_per_block, MOST_WARPS_ON_CARD), result.partitions
-    rows = max((warps - 1) // across + 1, 2)
+    rows = max(ceil_div(warps, across), 2)
     return [icon.cell(rows - 1 - warp // across, warp % across, rows, across, 3) for warp in range(warps)]
 
 

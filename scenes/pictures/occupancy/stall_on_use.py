@@ -20,13 +20,12 @@ def stall_on_use(c: Canvas, m: Moment) -> None:
     active = lit_line(m, lines, "x[i]", {"carries-on": "i +=", "needs-it": "work(a)"})
     colours = {"x[i]": HBM, "work": COMPUTE, "a": REGISTER}
     panel = code_panel(c, lines, CODE_AT, colours, active=active, size=CODE_SIZE)
-    warp, stalled = Box.around((CODE_AT[0] - 170, _line_y(active)), 260, 70), m.cue("needs-it", delay=0.6)
-    block(c, warp, "a warp", ACTIVE, size=LARGE)
+    _warp(c, active)
     notes = (("x[i]", "request", "asks", HBM), ("i +=", "carries-on", "carries on", INK))
     for piece, cue, words, colour in notes:
         with c.appear(m.cue(cue)):
             c.text(words, (panel.right + 40, _line_y(line_of(lines, piece))), 52, colour, font="bold")
-    with c.fade(stalled):
+    with c.fade(m.cue("needs-it", delay=0.6)):
         y = _line_y(line_of(lines, "work(a)"))
         said = c.text("stalls here", (panel.right + 40, y), 52, STALL, font="bold")
         waste(c, Box(said.right + 30, y - 30, STAGE.right - said.right - 30, 60))
@@ -47,7 +46,7 @@ def store_and_go(c: Canvas, m: Moment) -> None:
     lines = listing("occupancy.cu", "store")
     active = lit_line(m, lines, "y[i]", {"goes-on": "i +="})
     panel = code_panel(c, lines, CODE_AT, {"y[i]": HBM, "a": REGISTER}, active=active, size=CODE_SIZE)
-    block(c, Box.around((CODE_AT[0] - 170, _line_y(active)), 260, 70), "a warp", ACTIVE, size=LARGE)
+    _warp(c, active)
     for line, (cue, words, colour) in enumerate((("sends", "sends", HBM), ("goes-on", "does not wait", INK))):
         with c.appear(m.cue(cue)):
             c.text(words, (panel.right + 40, _line_y(line)), 52, colour, font="bold")
@@ -58,6 +57,10 @@ def store_and_go(c: Canvas, m: Moment) -> None:
         c.rect(Box.around(trip.at(1 - gone, 0.5), 90, 56), HBM)
     with c.appear(m.cue("travels")):
         c.text("a store is bytes in flight, too", PIPE.at(0.5, 0, dy=-70), 56, INK, "centre", font="bold")
+
+
+def _warp(c: Canvas, line: float) -> None:
+    block(c, Box.around((CODE_AT[0] - 170, _line_y(line)), 260, 70), "a warp", ACTIVE, size=LARGE)
 
 
 def _pipe(c: Canvas) -> None:

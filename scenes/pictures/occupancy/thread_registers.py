@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from model.mechanics.uneven import ceil_div
 from model.topics.occupancy import Result
 from scenes.kit.canvas import Canvas
 from scenes.kit.labels import waste
@@ -23,7 +24,7 @@ class ThreadRegisters(NamedTuple):
         return self.result.register_granule // self.result.lanes
 
     def cell(self, register: int) -> Box:
-        rows, (row, column) = (self.most - 1) // self.across + 1, divmod(register, self.across)
+        rows, (row, column) = ceil_div(self.most, self.across), divmod(register, self.across)
         return self.box.inset(4).cell(rows - 1 - row, column, rows, self.across, 5)
 
     def draw(self, c: Canvas, count: float) -> None:

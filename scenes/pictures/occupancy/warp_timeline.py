@@ -8,7 +8,7 @@ from typing import NamedTuple
 from model.topics.latency import Run
 from narration.figures import percent
 from scenes.kit.canvas import Canvas
-from scenes.kit.labels import counter, tag, waste
+from scenes.kit.labels import counter, waste
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import clamp
 from scenes.kit.theme import ACTIVE, BODY, COMPUTE, HBM, IDLE, INK, LINE, MUTED, READ, SMALL, STALL
@@ -45,17 +45,15 @@ def _stretches(statuses: Sequence[str]) -> Iterator[Span]:
 
 class Timeline(NamedTuple):
     run: Run
-    rows: float  # of slots in view; a fraction while they grow
-    warps: Box = WARPS
-    issued: Box = ISSUED
+    rows: int  # of slots in view
     stalls_hatched: bool = False  # for a few tall rows
 
     @property
     def labels_fit(self) -> bool:
-        return self.warps.height / self.rows >= LEAST_LABELLED_ROW
+        return WARPS.height / self.rows >= LEAST_LABELLED_ROW
 
-    def row(self, warp: float) -> Box:
-        return self.warps.cell(warp, 0, self.rows, 1, min(self.warps.height / self.rows * 0.16, 14))
+    def row(self, warp: int) -> Box:
+        return WARPS.cell(warp, 0, self.rows, 1, min(WARPS.height / self.rows * 0.16, 14))
 
     def during(self, row: Box, first: float, end: float) -> Box:
         cycle = row.width / self.run.states[-1].cycles
@@ -63,29 +61,24 @@ class Timeline(NamedTuple):
 
     def frame(self, c: Canvas, resident: float) -> None:
         """The slots, of which the first `resident` hold a warp, and the scheduler's empty row."""
-        for slot in range(int(self.rows + 0.999)):
+        for slot in range(self.rows):
             row, here = self.row(slot), clamp(resident - slot)
-            with c.fade(clamp(self.rows - slot) ** 4):
-                c.rect(
-                    row,
-                    ACTIVE.tint(0.16 * here),
-                    LINE.tint(0.5 * (1 - here)),
-                    thickness=1.5,
-                    name=f"slot:{slot}",
-                )
-                if self.labels_fit:
-                    with c.fade(here):
-                        size = min(max(row.height * 0.8, SMALL), READ)
-                        c.text(f"warp {slot}", row.at(0, 0.5, -18), size, ACTIVE, "right")
-        c.rect(self.issued.inset(-5), stroke=LINE, radius=8, name="cycles")
-        c.text("scheduler", self.issued.at(0, 0.5, -18), BODY, INK, "right", font="bold")
-        c.text("clock cycles →", self.issued.at(1, 1, dy=32), SMALL, MUTED, "right")
+            c.rect(
+                row, ACTIVE.tint(0.16 * here), LINE.tint(0.5 * (1 - here)), thickness=1.5, name=f"slot:{slot}"
+            )
+            if self.labels_fit:
+                with c.fade(here):
+                    size = min(max(row.height * 0.8, SMALL), READ)
+                    c.text(f"warp {slot}", row.at(0, 0.5, -18), size, ACTIVE, "right")
+        c.rect(ISSUED.inset(-5), stroke=LINE, radius=8, name="cycles")
+        c.text("scheduler", ISSUED.at(0, 0.5, -18), BODY, INK, "right", font="bold")
+        c.text("clock cycles →", ISSUED.at(1, 1, dy=32), SMALL, MUTED, "right")
 
     def warp(self, c: Canvas, warp: int, now: float) -> None:
         self._draw(c, self.row(warp), _spans(self.run)[warp], now, f"warp:{warp}")
 
     def scheduler(self, c: Canvas, now: float) -> None:
-        self._draw(c, self.issued, _spans(self.run)[-1], now, "issued")
+        self._draw(c, ISSUED, _spans(self.run)[-1], now, "issued")
 
     def play(self, c: Canvas, now: float) -> None:
         self.frame(c, self.run.params.warps)
@@ -93,14 +86,14 @@ class Timeline(NamedTuple):
             self.warp(c, warp, now)
         self.scheduler(c, now)
         last = self.run.states[-1].cycles
-        x = self.during(self.issued, 0, now).right
+        x = self.during(ISSUED, 0, now).right
         with c.fade(clamp(min(now, last - now))):
-            c.line([(x, self.warps.top - 8), (x, self.issued.bottom + 8)], INK, 3)
+            c.line([(x, WARPS.top - 8), (x, ISSUED.bottom + 8)], INK, 3)
 
     def drop(self, c: Canvas, warp: int, t: float) -> None:
         """A warp's instructions on their way down to the scheduler's row."""
         working = [span for span in _spans(self.run)[warp] if span.status in COLOURS]
-        self._draw(c, self.row(warp).towards(self.issued, t), working, self.run.states[-1].cycles, "falling")
+        self._draw(c, self.row(warp).towards(ISSUED, t), working, self.run.states[-1].cycles, "falling")
 
     def _draw(self, c: Canvas, row: Box, spans: list[Span], now: float, name: str) -> None:
         split = self.during(row, 0, 1).width >= LEAST_SPLIT_CYCLE
@@ -144,7 +137,3 @@ def idle_counter(c: Canvas, share: float) -> None:
 
 def empty_counter(c: Canvas, share: float) -> None:
     counter(c, percent(share, 2), "of slots empty", (STAGE.right, 590), ACTIVE, size=96, name="empty")
-
-
-def shrunk_wait(c: Canvas, run: Run) -> None:
-    tag(c, f"wait shrunk to {run.params.latency} cycles", ISSUED.at(0.62, 1, dy=32), anchor="centre")

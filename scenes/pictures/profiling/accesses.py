@@ -8,14 +8,12 @@ from scenes.kit.motion import lerp, part, stagger
 from scenes.kit.theme import ACTIVE, HBM, PANEL, READ, SHARED
 from scenes.kit.warp import Warp
 
-FLOAT_BYTES = 4
-
 
 def sectors(c: Canvas, box: Box, result: coalescing.Result, landed: float) -> None:
     """The lanes' floats land in the sectors that they touch."""
     warp = Warp(box._replace(height=46), result.lanes)
     wall = Box(box.left, box.top + 230, box.width, 110)
-    floats = result.sector_bytes // FLOAT_BYTES
+    floats = result.sector_bytes // result.load_bytes
     places = wall.columns(result.sectors, 16)
     for index, place in enumerate(places):
         c.rect(place, PANEL, HBM, thickness=4, name=f"sector:{index}")
@@ -23,7 +21,9 @@ def sectors(c: Canvas, box: Box, result: coalescing.Result, landed: float) -> No
     c.text("one warp", warp.box.at(0.5, 0, dy=-30), READ, ACTIVE, "centre", font="bold")
     for request in result.requests:
         lane, sector = warp.lane(request.lane), places[request.sectors[0]]
-        cell = sector.inset(8).cell(0, request.address % result.sector_bytes // FLOAT_BYTES, 1, floats, 3)
+        cell = sector.inset(8).cell(
+            0, request.address % result.sector_bytes // result.load_bytes, 1, floats, 3
+        )
         t = stagger(landed, request.lane, result.lanes, 0.6)
         c.line([lane.at(0.5, 1), sector.at(0.5, 0)], ACTIVE, 2, drawn=t)
         c.rect(lane.towards(cell, t), ACTIVE, radius=3)

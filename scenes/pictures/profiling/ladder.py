@@ -11,7 +11,7 @@ from scenes.pictures.profiling.method import floor_line, milliseconds
 from video.moment import Moment
 
 RUNGS = {"stretches": "gap", "in_turn": "second-rung", "tiled": "third-rung", "padded": "fourth-rung"}
-READINGS = "first-gain", "second-gain", "same-conflict"
+READING_CUES = "first-gain", "second-gain", "same-conflict"
 TRACKS = Box(440, 220, 1160, 640)
 HEIGHT = 88
 
@@ -40,7 +40,7 @@ def draw(c: Canvas, m: Moment, steps: Measurement) -> None:
         f"{percent(given['in_turn_share'])} wasted: the store",
         "bank conflicts",
     )
-    for index, (bar, words, cue) in enumerate(zip(bars, readings, READINGS, strict=False)):
+    for index, (bar, words, cue) in enumerate(zip(bars, readings, READING_CUES, strict=False)):
         y = bar.bottom + (pitch - HEIGHT) / 2
         with c.appear(m.cue(cue)):
             c.arrow([(260, y - 44), (260, y + 44)], MUTED, 5)

@@ -3,7 +3,7 @@
 from narration.figures import bandwidth, number
 from scenes.kit.canvas import Canvas
 from scenes.kit.layout import Box
-from scenes.kit.motion import clamp, part
+from scenes.kit.motion import clamp
 from scenes.kit.pipes import packets, pipe_walls, station_box
 from scenes.kit.theme import HBM, IDLE, INK, LARGE, MATRIX_A, MUTED, READ, REGISTER
 
@@ -16,13 +16,11 @@ def milliseconds(seconds: float, digits: int = 3) -> str:
     return f"{number(seconds * 1e3, digits)} ms"
 
 
-def time_bar(c: Canvas, track: Box, seconds: float, longest: float, name: str, grown: float = 1) -> Box:
+def time_bar(c: Canvas, track: Box, seconds: float, longest: float, name: str) -> None:
     """A kernel's time, with its figure at its end. `longest` fills the track."""
-    bar = track._replace(width=track.width * seconds / longest * grown)
+    bar = track._replace(width=track.width * seconds / longest)
     c.rect(bar, MUTED)
-    with c.fade(part(grown, 0.7, 1)):
-        c.text(milliseconds(seconds), bar.at(1, 0.5, 24), 52, INK, font="bold", name=name)
-    return bar
+    c.text(milliseconds(seconds), bar.at(1, 0.5, 24), 52, INK, font="bold", name=name)
 
 
 def floor_line(c: Canvas, track: Box, floor: float, longest: float, name: str = "floor") -> None:
@@ -38,7 +36,7 @@ def floor_line(c: Canvas, track: Box, floor: float, longest: float, name: str = 
     )
 
 
-def round_trip(c: Canvas, side: float, speed: float, read: float, written: float, phase: float) -> None:
+def round_trip(c: Canvas, side: float, rate: float, read: float, written: float, phase: float) -> None:
     """A matrix leaves main memory by rows, and comes back by columns."""
     station_box(c, MEMORY, "hbm")
     station_box(c, CHIP, "compute")
@@ -60,4 +58,4 @@ def round_trip(c: Canvas, side: float, speed: float, read: float, written: float
         c.text("read once →", pipe.at(0.5, 0, dy=-40), LARGE, MATRIX_A, "centre", font="bold")
     with c.fade(clamp(6 * written)):
         c.text("← written once", pipe.at(0.5, 1, dy=42), LARGE, REGISTER, "centre", font="bold")
-    c.text(f"main memory: {bandwidth(speed)}", MEMORY.at(0.5, 0, dy=-36), READ, HBM, "centre")
+    c.text(f"main memory: {bandwidth(rate)}", MEMORY.at(0.5, 0, dy=-36), READ, HBM, "centre")

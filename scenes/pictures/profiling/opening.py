@@ -1,5 +1,6 @@
 """A stopwatch on a multiply, and the speed that it seems to show."""
 
+from model.mechanics.levels import FP32_BYTES
 from model.topics.timing import Run
 from narration.figures import duration, number, speed
 from scenes.kit import roofline
@@ -16,7 +17,6 @@ from video.moment import Moment
 READING = 1480, 810
 MATRICES = Box(130, 560, 910, 250).columns(3, 80)
 CHART = Box(220, 200, 800, 620)
-FLOAT_BYTES = 4
 
 
 def timed_multiply(c: Canvas, m: Moment, run: Run) -> None:
@@ -39,7 +39,7 @@ def above_the_roof(c: Canvas, m: Moment, run: Run, bandwidth: float) -> None:
     result = run.result
     roof, intensity = (
         roofline.Roof(result.peak, bandwidth),
-        result.flops / (3 * FLOAT_BYTES * run.params.size**2),
+        result.flops / (3 * FP32_BYTES * run.params.size**2),
     )
     across = Axis(roof.ridge / 20, max(intensity, roof.ridge) * 5, roofline.ACROSS, 10)
     up = Axis(roof.height(across.low), result.reported_speed * 2, roofline.UP, 10, roofline.teraflops)

@@ -15,8 +15,8 @@ TITLES = {"hbm": "main memory", "l2": "L2", "smem": "L1 and shared"}
 STATION = 56
 
 
-def bar(c: Canvas, track: Box, title: str, colour: Colour, share: float, grown: float, name: str) -> Box:
-    """Under its title and its figure. Returns the filled part."""
+def bar(c: Canvas, track: Box, title: str, colour: Colour, share: float, grown: float, name: str) -> None:
+    """Under its title and its figure."""
     filled = track._replace(width=track.width * share * grown)
     c.text(title, track.at(0, 0, dy=-40), LARGE, colour, font="bold")
     c.rect(track, IDLE)
@@ -25,7 +25,6 @@ def bar(c: Canvas, track: Box, title: str, colour: Colour, share: float, grown: 
         c.text(
             percent(share, 2), track.at(1, 0, dy=-42), 56, colour, "right", font="bold", name=f"share:{name}"
         )
-    return filled
 
 
 def pipe_of(box: Box, level: str) -> Box:

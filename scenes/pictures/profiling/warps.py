@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from model.mechanics.uneven import ceil_div
 from narration.figures import number
 from scenes.kit.canvas import Canvas
 from scenes.kit.emblems import divergence
@@ -34,7 +35,7 @@ def lit_rows(c: Canvas, box: Box, lanes: int, lit: float, split: float) -> None:
 def tank(c: Canvas, box: Box, slots: int, warps: float) -> None:
     """An SM's warp slots, filled from the bottom."""
     c.rect(box.inset(-8), PANEL, ACTIVE, thickness=3, radius=10)
-    levels = -(-slots // PARTITIONS)
+    levels = ceil_div(slots, PARTITIONS)
     for slot in range(slots):
         level, column = divmod(slot, PARTITIONS)
         cell = box.cell(levels - 1 - level, column, levels, PARTITIONS, 5)

@@ -79,19 +79,15 @@ class Tree(NamedTuple):
         for index, value in self.values(row).items():
             self._cell(c, self.cell(row, index), value, row, f"value:{row}:{index}" * named)
 
-    def grown(self, c: Canvas, last: int) -> None:
-        """Every row as far as `last`."""
-        c.reuse(_grown, self, last)
-
     def play(self, c: Canvas, step: Step[Run]) -> None:
-        self.growing(c, step.at + step.t)
+        self.growing(c, step.position)
 
     def growing(self, c: Canvas, position: float) -> None:
         """The rows as far as `position`, whose fraction is the next step under way."""
         row, t = int(position), position % 1
         if t:
             self.links(c, row + 1, t)
-        self.grown(c, row)
+        c.reuse(_grown, self, row)
         if t:
             self._arriving(c, row + 1, t)
 
@@ -99,7 +95,7 @@ class Tree(NamedTuple):
         cell = self.cell(row, 0)
         return cell.bottom + min((self.cell(1, 0).top - self.cell(0, 0).bottom) * 0.2, 20)
 
-    def barriers(self, c: Canvas, position: float, colour: Colour = MUTED) -> None:
+    def barriers(self, c: Canvas, position: float, colour: Colour) -> None:
         """A line under each step that ends in one. Draw them before the tree."""
         for row, state in enumerate(self.run.states):
             if state.barrier:
@@ -114,10 +110,8 @@ class Tree(NamedTuple):
             c.rect(tab, ACTIVE, radius=8)
             c.text(f"thread {add.thread}", tab.centre, 28, BACKGROUND, "centre", font="bold", name=name)
 
-    def ring_total(self, c: Canvas, shown: float) -> Box:
-        cell = self.cell(self.last, 0)
-        c.rect(cell.inset(-7), stroke=INK, thickness=4, radius=14, opacity=shown)
-        return cell
+    def ring_total(self, c: Canvas, shown: float) -> None:
+        c.rect(self.cell(self.last, 0).inset(-7), stroke=INK, thickness=4, radius=14, opacity=shown)
 
     def links(self, c: Canvas, row: int, t: float) -> None:
         state, gone = self.run.states[row], part(t, 0, 0.85)

@@ -5,7 +5,7 @@ from scenes.kit.canvas import Canvas
 from scenes.kit.grid import Grid
 from scenes.kit.labels import waste
 from scenes.kit.layout import STAGE, Box
-from scenes.kit.motion import ease, part
+from scenes.kit.motion import Point, ease, part
 from scenes.kit.theme import ACTIVE, HBM, INK, LINE, MUTED, READ, REGISTER, STALL
 from scenes.pictures.reductions.add_tree import carry, link, value_cell
 from video.moment import Step
@@ -29,8 +29,7 @@ def sharing_a_row(c: Canvas, summed: float, aimed: float) -> None:
         piece = Box(box.left, box.bottom + 70, box.width, 44)
         Grid(piece, 1, 16, 6).draw(c, HBM, 1)
         c.arrow([piece.at(0.5, 0, dy=-8), box.at(0.5, 1, dy=8)], HBM, 6, drawn=summed)
-        path = link(_register(block, 1).at(0.5, 0), TOTAL.at(0.3 + 0.4 * block, 1, dy=6))
-        c.arrow(path, REGISTER, 5, drawn=aimed)
+        c.arrow(_way_to_total(block), REGISTER, 5, drawn=aimed)
     c.text("the row", (STAGE.centre[0], BLOCKS[0].bottom + 92), READ, HBM, "centre")
 
 
@@ -75,9 +74,13 @@ def in_turn(c: Canvas, step: Step[Run]) -> None:
         c.text(" + ".join(map(str, terms)) + " =", TOTAL.at(0, 0.5, -40), 60, MUTED, "right", name="so-far")
     for index, state in enumerate(step.trace.states):
         for block in state.actors:
-            path = link(_register(block, 1).at(0.5, 0), TOTAL.at(0.3 + 0.4 * block, 1, dy=6))
+            path = _way_to_total(block)
             c.line(path, LINE, 3, dash=8)
             carry(c, path, step.trace.result.sums[block], REGISTER, ease(step.position - index + 1))
+
+
+def _way_to_total(block: int) -> list[Point]:
+    return link(_register(block, 1).at(0.5, 0), TOTAL.at(0.3 + 0.4 * block, 1, dy=6))
 
 
 def _register(block: int, place: int) -> Box:

@@ -56,11 +56,11 @@ def levels(c: Canvas, m: Moment) -> None:
 def square_of_scores(c: Canvas, m: Moment) -> None:
     size = int(SQUARE.rows)
     c.text("a square of scores", SQUARE.box.at(0, 0, dy=-44), READ + 4, INK, font="bold")
-    seen = m.ramp("a-tile", 2.2) * TILES_SEEN
+    seen = m.ramp("a-tile", 2.2)
     for row in range(size):
         with c.fade(1 if row == ROW else stagger(m.ramp("square", 1.6), abs(row - ROW), size)):
             for column in range(size):
-                arrived = stagger(seen / TILES_SEEN, column, TILES_SEEN, 0.25) * (column < TILES_SEEN)
+                arrived = stagger(seen, column, TILES_SEEN, 0.25) * (column < TILES_SEEN)
                 c.rect(SQUARE.cell(row, column), IDLE.mix(MATRIX_A, arrived * (row == ROW)), radius=6)
     c.rect(SQUARE.region(ROW, 0, 1, size).inset(-3), stroke=INK, thickness=3, radius=8)
     with c.fade(m.cue("unfinished")):

@@ -1,5 +1,6 @@
 """One request of `ldmatrix`: a piece of each row of a tile, and the banks at which the pieces queue."""
 
+from model.mechanics.bank_passes import BANKS
 from model.topics.feeding import PIECE_BYTES, ROW_BYTES, Result
 from narration.figures import plural
 from scenes.kit.canvas import Canvas
@@ -11,7 +12,6 @@ from scenes.kit.theme import BACKGROUND, INK, MATRIX_A, MUTED, READ, SHARED, STA
 from video.moment import Moment
 
 TILE, QUEUES = Box(100, 270, 760, 500), Box(1060, 270, 760, 500)
-BANKS = 32
 TILE_PIECES = 2  # across one tile of A
 
 

@@ -7,7 +7,7 @@ from narration.figures import number
 from scenes.kit.canvas import Canvas
 from scenes.kit.labels import brace
 from scenes.kit.layout import Box
-from scenes.kit.motion import arc, lerp, part
+from scenes.kit.motion import Point, arc, lerp, part
 from scenes.kit.plot import Axis, Plot
 from scenes.kit.theme import IDLE, INK, LINE, MUTED, READ, REGISTER, STALL, Colour
 from video.drawing.glyphs import text_width
@@ -61,7 +61,7 @@ def fields(c: Canvas, m: Moment) -> None:
         words = f"f = {held / 2 ** (stored - FP32.bias) - 1:g}"
         c.text(words, (cells[20].centre[0], BITS.bottom + 122), READ, MANTISSA, "centre", name="fraction")
 
-    def at(place: float, dy: float = 0) -> tuple[float, float]:
+    def at(place: float, dy: float = 0) -> Point:
         return NUMBER_LINE.at(place / POWERS[-1], 0, dy=dy)
 
     c.line([at(0), at(POWERS[-1])], LINE, 4)
@@ -82,12 +82,13 @@ def fields(c: Canvas, m: Moment) -> None:
             ruled = Box.spanning(*cells[1 + FP32.exponent_bits :][:bits])
         if shown and (bits == LAST_BITS or finer <= bits - FIRST_BITS):
             c.rect(ruled.inset(-4, -8), stroke=INK, thickness=4, radius=8, opacity=shown)
+    of_powers = MUTED.mix(EXPONENT, m.cue("the-exponent"))
     for halved in range(1, LAST_BITS):
         place = POWERS[0] / 2**halved
-        c.line([at(place, -48), at(place, 48)], MUTED.mix(EXPONENT, m.cue("the-exponent")), 6 - halved)
+        c.line([at(place, -48), at(place, 48)], of_powers, 6 - halved)
     for low in POWERS:
-        c.line([at(low, -48), at(low, 48)], MUTED.mix(EXPONENT, m.cue("the-exponent")), 6)
-        c.text(str(low), at(low, 84), READ, MUTED.mix(EXPONENT, m.cue("the-exponent")), "centre", font="bold")
+        c.line([at(low, -48), at(low, 48)], of_powers, 6)
+        c.text(str(low), at(low, 84), READ, of_powers, "centre", font="bold")
     with c.fade(m.cue("the-exponent")):
         low_end = min(value, POWERS[LAST_POWER])
         c.line([at(low_end, 128), at(2 * low_end, 128)], EXPONENT, 10)
@@ -95,7 +96,7 @@ def fields(c: Canvas, m: Moment) -> None:
     c.text(number(held), at(value, -96), 60, REGISTER, "centre", font="bold", name="float")
 
 
-def multiplied(c: Canvas, at: tuple[float, float]) -> None:
+def multiplied(c: Canvas, at: Point) -> None:
     words = f"1 + {FP32.mantissa_bits} = {FP32.mantissa_bits + 1} digits"
     c.text(words, at, 48, MANTISSA, "centre", name="multiplied")
 
@@ -163,7 +164,7 @@ def _strip(c: Canvas, strip: Box, form: FloatFormat, cut: float) -> None:
         c.text(form.name, (80, strip.centre[1]), 48, INK, font="bold")
 
 
-def _precision(c: Canvas, form: FloatFormat, at: tuple[float, float]) -> None:
+def _precision(c: Canvas, form: FloatFormat, at: Point) -> None:
     """The wrong digits are small and grey."""
     written = f"{form.nearest(EXAMPLE):.8f}"
     right = next(place for place, digit in enumerate(written) if digit != f"{EXAMPLE:.12f}"[place])

@@ -106,8 +106,7 @@ def gathering(c: Canvas, step: Step[Run]) -> None:
         for box in (lanes.lane_box(result, 0), *(place(result, pair) for pair in pairs(result, 0))):
             c.rect(box.inset(-2), stroke=INK, thickness=6, radius=6)
     at = NOTES.at(0.5, 0, dy=30)
-    label = "lane placed" if gathered == 1 else "lanes placed"
-    counter(c, str(gathered), label, at, ACTIVE, "centre", size=110, name="gathered")
+    counter(c, str(gathered), "lanes placed", at, ACTIVE, "centre", size=110, name="gathered")
 
 
 def _copies(c: Canvas, result: Result, lane: int, t: float, tied: float) -> None:

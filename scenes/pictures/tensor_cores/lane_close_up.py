@@ -13,9 +13,7 @@ from scenes.kit.work_box import COLOURS, FACES, Face
 from scenes.pictures.tensor_cores import lanes
 
 
-def lane_close_up(
-    c: Canvas, result: Result, box: Box, shown: Mapping[Face, float], lit: Mapping[Face, float]
-) -> None:
+def lane_close_up(c: Canvas, result: Result, box: Box, shown: Mapping[Face, float], lit: float) -> None:
     """The first lane's registers, with the numbers in them. Each flies out of its place in the warp."""
     c.rect(box, PANEL, ACTIVE, thickness=5, radius=16, name="close-up")
     c.text("one lane", box.at(0, 0.5, 30), 44, ACTIVE, font="bold")
@@ -39,4 +37,4 @@ def lane_close_up(
         with c.fade(part(t, 0.5, 1)):
             c.text(f"{operand.bits} bits each", band.at(1, 0.5, 40), READ, MUTED)
         fragment = slots.region(row, 0, 1, count)
-        c.rect(fragment.inset(-8), stroke=INK, thickness=4, radius=18, opacity=lit.get(face, 0))
+        c.rect(fragment.inset(-8), stroke=INK, thickness=4, radius=18, opacity=lit)

@@ -22,10 +22,15 @@ def folding(c: Canvas, result: Result, t: float) -> None:
         fragments.unfolding(c, result, box_in(ROOM, result), 1 - part(t, 0, 0.75))
 
 
+def _depth(step: Step[Run]) -> float:
+    """The layers done so far."""
+    return step.blend(lambda state: state.multiply_adds) / (step.trace.result.m * step.trace.result.n)
+
+
 def filling(c: Canvas, step: Step[Run]) -> None:
     """The newest layer has its column of A and its row of B on its edges."""
     result = step.trace.result
-    box, depth = box_in(ROOM, result), step.blend(lambda state: state.multiply_adds) / (result.m * result.n)
+    box, depth = box_in(ROOM, result), _depth(step)
     box.far_edges(c)
     first = step.before.k is None
     swept = part(step.t, 0.3, 1) if first else 1
@@ -47,8 +52,7 @@ def one_sum(c: Canvas, step: Step[Run], cell: Cell, t: float = 1) -> None:
     result, (row, column), k = step.trace.result, cell, step.before.k
     if k is None:
         return
-    depth = step.blend(lambda state: state.multiply_adds) / (result.m * result.n)
-    layer = box_in(ROOM, result).slice(depth - 1)
+    layer = box_in(ROOM, result).slice(_depth(step) - 1)
     followed = layer.patch("c", row, column)
     earlier = step.trace.states[step.at - 1].sums[row][column]
     terms = (

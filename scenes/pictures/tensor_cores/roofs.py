@@ -4,11 +4,12 @@ from model.hardware.measurements import Measurement
 from narration.figures import number, speed
 from scenes.kit import roofline
 from scenes.kit.canvas import Canvas
-from scenes.kit.labels import credit, waste
+from scenes.kit.labels import waste
 from scenes.kit.ladder import Ladder
 from scenes.kit.layout import Box
 from scenes.kit.motion import part
 from scenes.kit.roofline import Roof
+from scenes.kit.rungs import credit_for
 from scenes.kit.theme import BACKGROUND, COMPUTE, HBM, INK, MUTED, READ, STALL
 from video.moment import Moment
 
@@ -36,8 +37,7 @@ def rising_roof(c: Canvas, m: Moment, low: Roof, high: Roof) -> None:
                 f"{title}: {speed(each.peak)}", (x, y + (36 if each is low else -46)), READ, COMPUTE, "right"
             )
     for each in (low, roof):
-        top = roofline.on_roof(plot, each, each.ridge)
-        c.line([top, (top[0], plot.box.bottom)], MUTED, 2.5, dash=8)
+        roofline.mark_ridge(c, plot, each)
     near, far = (roofline.on_roof(plot, each, each.ridge)[0] for each in (low, roof))
     y = plot.box.bottom - 50
     c.text(f"ridge: {number(low.ridge)}", (near - 20, y), 44, INK, "right", name="ridge:low")
@@ -74,4 +74,4 @@ def measured(c: Canvas, m: Moment, timed: Measurement, peak: float) -> None:
     with c.fade(m.cue("stops")):
         at = ladder.bar(1, speeds["swizzled"]).at(0.5, 1, dy=70)
         c.text("still stops to fetch", at, 32, STALL, "centre")
-    credit(c, f"Measured: {timed.title}, {timed.gpu}, {timed.credit}")
+    credit_for(c, timed)
