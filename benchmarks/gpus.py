@@ -9,10 +9,11 @@ import argparse
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from model.errors import InputError, MissingFigureError
-from model.gpu import gpu_ids, load_gpu
+from model.gpu import Gpu, gpu_ids, load_gpu
 from narration.script.files import chapter_ids
 from narration.script.filling import fill_script
 from scenes.catalogue import scene_of
@@ -21,7 +22,7 @@ from video.checks.part import check_part
 from video.jobs.job import Part
 
 
-def faults_of(script, gpu, words_only):
+def faults_of(script: str, gpu: Gpu, words_only: bool) -> Sequence[tuple[str, str, str]]:
     if not words_only:
         return check_part(Part(script, scene_of(script)), gpu, quick=True)[1]
     faults = []
@@ -29,7 +30,7 @@ def faults_of(script, gpu, words_only):
     return faults
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scripts", nargs="*", default=chapter_ids())
     parser.add_argument("--gpus", default=",".join(gpu_ids()))

@@ -14,6 +14,7 @@ import random
 import re
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,13 +45,13 @@ class Change(NamedTuple):
     end: int
     new: str
 
-    def __str__(self):
+    def __str__(self) -> str:
         source = self.path.read_bytes()
         line = source[: self.start].count(b"\n") + 1
         return f"{self.path.relative_to(ROOT)}:{line} {source[self.start : self.end].decode()} → {self.new}"
 
 
-def written_expressions(function):
+def written_expressions(function: ast.FunctionDef) -> list[ast.expr]:
     """Those that are formatted as text, and those assigned to a name which they use."""
     nodes = list(ast.walk(function))
     found = [node.value for node in nodes if isinstance(node, ast.FormattedValue)]
@@ -63,12 +64,12 @@ def written_expressions(function):
     return found
 
 
-def changes_in(path):
+def changes_in(path: Path) -> Iterator[Change]:
     source = path.read_bytes()
     starts = [0, *(match.end() for match in re.finditer(b"\n", source))]
     tree = ast.parse(source)
 
-    def span(node):
+    def span(node: ast.expr) -> tuple[int, int]:
         return starts[node.lineno - 1] + node.col_offset, starts[node.end_lineno - 1] + node.end_col_offset
 
     # A field may be mistaken for another that the file reads from an object of the same name.
@@ -94,7 +95,7 @@ def changes_in(path):
                     yield Change(path, end - len(node.attr), end, new)
 
 
-def figures_shown(script):
+def figures_shown(script: str) -> Iterator[list[str]]:
     """For each picture of each beat in turn."""
     filled = timeline_of(script).script
     for timed in Timeline(filled, time_script(filled, FPS), FPS, scene_of(script)).timed_beats():
@@ -103,7 +104,7 @@ def figures_shown(script):
             yield [figure for text in dict.fromkeys(texts) if text for figure in FIGURE.findall(text.text)]
 
 
-def apply(change):
+def apply(change: Change) -> None:
     """In this process only; the file is never written."""
     source = change.path.read_bytes()
     changed = source[: change.start] + change.new.encode() + source[change.end :]
@@ -114,11 +115,11 @@ def apply(change):
     exec(compile(changed, change.path, "exec"), vars(module))
 
 
-def original(script):
+def original(script: str) -> list[list[str]]:
     return list(figures_shown(script))
 
 
-def trial(change, script, shown):
+def trial(change: Change, script: str, shown: list[list[str]]) -> str:
     try:
         apply(change)
         if all(one == other for one, other in zip(figures_shown(script), shown, strict=True)):
@@ -134,11 +135,11 @@ def trial(change, script, shown):
     return "MISSED" if snapshot == (FOLDER / f"{script}.txt").read_text("utf-8") else "caught by the snapshot"
 
 
-def _trial(arguments):
+def _trial(arguments: tuple[Change, str, list[list[str]]]) -> str:
     return trial(*arguments)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=60)
     parser.add_argument("--seed", type=int, default=1)

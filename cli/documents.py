@@ -8,7 +8,8 @@ import click
 from cli.messages import warn
 from cli.options import Choice
 from model.errors import InputError
-from publish.paper.typesetting import MAKER, PAPERS, printable
+from publish.paper.typesetting import MAKER, PAPERS
+from publish.printable import printable
 from video.drawing.glyphs import missing_glyphs
 from video.output.outputs import uninterrupted, write_atomically
 

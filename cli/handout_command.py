@@ -15,7 +15,7 @@ from cli.request import read_request
 from cli.settings import parse_settings
 from model.errors import InputError, plain_name, unknown
 from publish.handout import handout_pdf
-from publish.renders import manifests_in
+from publish.renders import folders_with, manifests_in
 from video.jobs.job import FORMATS
 from video.output.manifest import read_manifest
 from video.output.outputs import locked
@@ -73,7 +73,7 @@ def _find(name: str, given: Given) -> Path:
         (path for stem, path in rendered.items() if plain_name(stem) == plain_name(name)), None
     ):
         return found
-    if rendered and not _folders_with(name):
+    if rendered and not folders_with(name):
         raise InputError(f"{folder}: {unknown('render', name, rendered)}")
     raise InputError(f"{name} has not been rendered into {folder}; {_advice(name)}")
 
@@ -88,11 +88,6 @@ def _beside(file: Path, given: Given) -> Path:
     return manifest
 
 
-def _folders_with(name: str) -> list[str]:
-    found = (path for folder in sorted(Path("media").glob("*/")) for path in manifests_in(folder))
-    return list(dict.fromkeys(str(path.parent) for path in found if name in ("*", path.stem)))
-
-
 def _advice(name: str) -> str:
-    others = ", ".join(_folders_with(name)[:MOST_FOLDERS_NAMED])
+    others = ", ".join(folders_with(name)[:MOST_FOLDERS_NAMED])
     return "render first" + (f", or choose one of these with --out: {others}" if others else "")

@@ -17,7 +17,7 @@ from cli.output_folder import output_folder
 from model.errors import InputError
 from narration.script.files import course
 from publish.addresses import RECORD, read_addresses
-from publish.renders import find_renders, manifests_in
+from publish.renders import find_renders, folders_with, manifests_in
 from publish.replacing import replacing
 from publish.server import FolderServer
 from publish.site import Site
@@ -93,5 +93,5 @@ def _nothing_to_publish(folder: Path, given: Given) -> str:
         word for name in ("gpu", "out") if given.get(name) for word in (f"--{name}", str(given.get(name)))
     ]
     message = f"there are no renders in {folder}; make some with `{shlex.join(['render', *flags])}`"
-    others = [str(each) for each in sorted(Path("media").glob("*/")) if manifests_in(each)]
+    others = folders_with()
     return message + (f", or choose one of these with --out: {', '.join(others)}" if others else "")

@@ -8,7 +8,8 @@ from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
 from exercises.exercise import Amount, Block, Choice, Code, Exercise, Table, runs
 from exercises.sheet import Sheet
-from publish.paper.typesetting import MAKER, printable
+from publish.paper.typesetting import MAKER
+from publish.printable import printable
 
 # Moodle would read these as the start of an answer box, of mathematics or of a filter's tag.
 ACTIVE = re.compile(r"[{}$\\\[\]]")

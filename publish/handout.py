@@ -40,7 +40,7 @@ def handout_pdf(film: Manifest, folder: Path, paper: str = "a4", as_filmed: bool
             yield "logo.png", logo[0]
 
     content = {
-        "title": f"{film.number}. {film.title}" if film.kind == "chapter" and film.number else film.title,
+        "title": film.heading,
         "about": f"{film.gpu_name or film.gpu}  ·  {clock(film.frames / film.fps)}",
         "summary": film.summary if film.kind == "chapter" else "",
         "language": _language(film.language),

@@ -43,7 +43,7 @@ def _legible(accent: str, theme: Theme) -> str:
         for each in tones
         if contrast(each.rgb(theme), PANEL.mix(each, TINT).rgb(theme)) >= LEAST_CONTRAST
     )
-    return "#" + bytes(round(255 * part) for part in tone.rgb(theme)).hex()
+    return tone.hex(theme)
 
 
 def _plate(logo: Path) -> Theme:

@@ -34,7 +34,7 @@ def player_data(render: Render) -> dict[str, object]:
 def search_data(renders: Sequence[Render]) -> list[dict[str, object]]:
     return [
         {
-            "title": render.heading,
+            "title": render.film.heading,
             "page": f"watch/{render.slug}.html",
             "language": render.film.language,
             "lines": [

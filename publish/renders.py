@@ -1,7 +1,6 @@
 """Finds the renders in a folder, checks them, and puts them in the order of the course."""
 
 import json
-import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,12 +13,12 @@ from model.reading.files import read_text
 from narration.clock import clock
 from publish.addresses import addresses
 from publish.caption_files import read_captions
+from publish.printable import printable_throughout
 from publish.tracks import Track, out_of_step, translations
 from video.output.manifest import Beat, Kind, Manifest, Section, read_manifest
 from video.output.outputs import damaged_files
 
 VIDEO_FORMATS = ("mp4", "webm")
-NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -47,11 +46,6 @@ class Render:
     def seconds(self) -> float:
         return self.film.frames / self.film.fps
 
-    @property
-    def heading(self) -> str:
-        film = self.film
-        return f"{film.number}. {film.title}" if film.kind == "chapter" and film.number else film.title
-
     def media(self, kind: str) -> str:
         """Where its file of this format lies in a site or a package."""
         return f"media/{self.slug}.{kind}"
@@ -64,6 +58,12 @@ class Render:
 
 def manifests_in(folder: Path) -> list[Path]:
     return [path for path in sorted(folder.glob("[!.]*.json")) if _is_manifest(path)]
+
+
+def folders_with(name: str = "*") -> list[str]:
+    """Those under `media` that hold a render of this name."""
+    found = (path for folder in sorted(Path("media").glob("*/")) for path in manifests_in(folder))
+    return list(dict.fromkeys(str(path.parent) for path in found if name in ("*", path.stem)))
 
 
 def find_renders(folder: Path, published: Mapping[str, str], warn: Callable[[str], None]) -> list[Render]:
@@ -133,7 +133,7 @@ def _checked(path: Path) -> Manifest:
         )
     if fault := _fault(film):
         raise InputError(f"{path} {fault}; render it again")
-    return Manifest.model_validate(_printable(film.model_dump())).model_copy(
+    return Manifest.model_validate(printable_throughout(film.model_dump())).model_copy(
         update={"files": film.files, "logo": film.logo}
     )
 
@@ -154,12 +154,3 @@ def _fault(film: Manifest) -> str | None:
     if not all(0 <= question.answer < len(question.choices) for question in film.quiz):
         return "has a question whose answer is not one of its choices"
     return None
-
-
-def _printable(value: object) -> object:
-    """XML has no escape for control characters, so they become spaces."""
-    if isinstance(value, dict):
-        return {key: _printable(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return [_printable(each) for each in value]
-    return NOT_IN_XML.sub(" ", value) if isinstance(value, str) else value

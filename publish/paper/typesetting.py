@@ -1,7 +1,6 @@
 """Fills a Typst template. All text reaches it as JSON, so none is ever read as markup."""
 
 import json
-import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Mapping
@@ -10,15 +9,11 @@ from pathlib import Path
 
 import typst
 
+from publish.printable import printable_throughout
 from video.drawing.glyphs import FONT_FILES, missing_glyphs
 
 PAPERS = {"a4": "a4", "letter": "us-letter"}  # with Typst's names
 MAKER = "Made by gpu-kernel-explainer"  # in each document, which is how it is told from a user's own
-UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-
-
-def printable(text: str) -> str:
-    return UNPRINTABLE.sub(" ", text)
 
 
 def typeset(
@@ -29,7 +24,9 @@ def typeset(
     It is the same on every machine, unless a script that the packaged fonts lack calls on the system's.
     """
     folders = {str(files(package) / "files") for package, _, _ in FONT_FILES.values()}
-    given = json.dumps(_printable({**content, "paper": PAPERS[paper], "maker": MAKER}), ensure_ascii=False)
+    given = json.dumps(
+        printable_throughout({**content, "paper": PAPERS[paper], "maker": MAKER}), ensure_ascii=False
+    )
     # Typst can read nothing outside this folder.
     with tempfile.TemporaryDirectory() as scratch:
         for source in Path(__file__).parent.glob("*.typ"):
@@ -42,11 +39,3 @@ def typeset(
             ignore_system_fonts=not missing_glyphs("".join(filter(str.isalpha, set(given)))),
             sys_inputs={"content": given},
         )
-
-
-def _printable(value: object) -> object:
-    if isinstance(value, dict):
-        return {key: _printable(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_printable(each) for each in value]
-    return printable(value) if isinstance(value, str) else value

@@ -11,7 +11,7 @@
       <title>{{ course[:200] }}</title>
       {% for render in renders %}
       <item identifier="item-{{ render.slug }}" identifierref="video-{{ render.slug }}" isvisible="true">
-        <title>{{ render.heading[:200] }}</title>
+        <title>{{ render.film.heading[:200] }}</title>
       </item>
       {% endfor %}
     </organization>

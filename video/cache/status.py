@@ -1,6 +1,5 @@
 """Compares a job with its last render, beat by beat. Nothing is spoken, painted or fetched."""
 
-import pickle
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,6 +15,7 @@ from video.output.manifest import Beat, Manifest
 from video.output.outputs import damaged_files
 from video.sound.recordings import outdated
 from video.sound.speaking import speaker_digest
+from video.timeline.packed_beat import pack_beats
 from video.timeline.playlist import Origin, Playlist, made_from
 from video.timeline.timed_beats import TimedBeat
 from video.timeline.timing import as_rendered
@@ -117,14 +117,10 @@ def _as_rendered(playlist: Playlist, rendered: Mapping[str, Beat]) -> dict[str, 
 
 def _looking_the_same(name: str, doubts: Mapping[str, tuple[TimedBeat, str]], workers: Workers) -> set[str]:
     """Those whose pictures, made again, have the digest that they had."""
-    timelines = {id(timed.timeline): timed.timeline for timed, _ in doubts.values()}
-    pickled = {key: pickle.dumps(timeline) for key, timeline in timelines.items()}
+    beats = [timed for timed, _ in doubts.values()]
     tasks = [
-        Task(
-            partial(pictures_digest, pickled[id(timed.timeline)], timed.place, timed.opens),
-            timed.timing.frames,
-        )
-        for timed, _ in doubts.values()
+        Task(partial(pictures_digest, packed), timed.timing.frames)
+        for timed, packed in zip(beats, pack_beats(beats), strict=True)
     ]
     ids = list(doubts)
     return {ids[at] for at, now in workers.run(f"{name}: comparing", tasks) if now == doubts[ids[at]][1]}

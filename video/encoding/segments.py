@@ -6,10 +6,9 @@ After an edit the pictures are made again, but they are painted and encoded only
 """
 
 import json
-import pickle
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from narration.digest import digest
@@ -22,7 +21,8 @@ from video.drawing.subtitle import subtitle
 from video.drawing.trail import Trail, last_step
 from video.encoding.quality import Quality
 from video.encoding.streams import Codec, pack
-from video.timeline.timed_beats import TimedBeat, Timeline
+from video.timeline.packed_beat import PackedBeat
+from video.timeline.timed_beats import TimedBeat
 
 MOST_QUESTION_SETS = 6
 
@@ -124,15 +124,9 @@ class Pictures:
                 showing = lines
 
 
-@lru_cache(maxsize=2)
-def _unpickled(timeline: bytes) -> Timeline:
-    loaded: Timeline = pickle.loads(timeline)
-    return loaded
-
-
-def pictures_digest(timeline: bytes, place: int, opens: bool) -> str | None:
+def pictures_digest(beat: PackedBeat) -> str | None:
     """None, if the scene fails: a render will say why."""
-    pictures = Pictures(TimedBeat(_unpickled(timeline), place, opens))
+    pictures = Pictures(beat.unpacked())
     try:
         for _ in pictures:
             pass
@@ -142,13 +136,10 @@ def pictures_digest(timeline: bytes, place: int, opens: bool) -> str | None:
 
 
 def encode_segment(
-    timeline: bytes, place: int, opens: bool, style: FrameStyle, codec: Codec, known: bytes, spare_core: bool
+    beat: PackedBeat, style: FrameStyle, codec: Codec, known: bytes, spare_core: bool
 ) -> Encoded:
-    """The task that workers run, here or on a cluster. It reads no file of the user's and writes none.
-
-    The timeline comes pickled, so that a worker can keep it, and what scenes memoise on it, between tasks.
-    """
-    timed, memo = TimedBeat(_unpickled(timeline), place, opens), dict[str, object]()
+    """The task that workers run, here or on a cluster. It reads no file of the user's and writes none."""
+    timed, memo = beat.unpacked(), dict[str, object]()
     trial = Pictures(timed, memo)
     if known and all(known.startswith(trial.trail.steps) for _ in trial) and trial.trail.steps == known:
         return Encoded(sorted(trial.asked), known, None)

@@ -1,8 +1,7 @@
 """Renders a job: speech, then timeline, then segments and sound side by side, then the files."""
 
-import pickle
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -28,6 +27,7 @@ from video.output import outputs
 from video.output.manifest import Manifest
 from video.sound.speaking import Speaking, speaker_digest
 from video.sound.track import Track, encode_track
+from video.timeline.packed_beat import pack_beats
 from video.timeline.playlist import Origin, Playlist, made_from, transcript
 from video.timeline.timed_beats import TimedBeat
 
@@ -101,21 +101,10 @@ class Renderer:
         segments = [Segment(timed, style, codec) for codec in codecs for timed in playlist.timed_beats]
         found = {place: drawn for place, segment in enumerate(segments) if (drawn := segment.find(cache))}
         wanting = [place for place in range(len(segments)) if place not in found]
-        timelines = {id(segments[place].timed.timeline): segments[place].timed.timeline for place in wanting}
-        pickled = {key: pickle.dumps(timeline) for key, timeline in timelines.items()}
-        tasks: list[Task[Encoded | None]] = []
-        spare_core = len(wanting) < self.workers.jobs
-        for segment in (segments[place] for place in wanting):
-            timed = segment.timed
-            beat = pickled[id(timed.timeline)], timed.place, timed.opens
-            encode = partial(
-                encode_segment, *beat, style, segment.codec, segment.known_trail(cache), spare_core
-            )
-            tasks.append(Task(encode, timed.timing.frames, portable=True))
-        sound_cost = SOUND_COST * sum(timed.timing.frames for timed in playlist.timed_beats)
-        for kind in formats:
-            if kind != "gif" and not cache.get(track.key(kind)):
-                tasks.append(Task(partial(encode_track, track, kind, cache, stage), sound_cost))
+        tasks = [
+            *self._segment_tasks([segments[place] for place in wanting]),
+            *self._sound_tasks(playlist, track, formats, stage),
+        ]
         poster, shown = stage / f"{playlist.job.name}.png", playlist.poster()
         at = next(place for place, segment in enumerate(segments) if segment.timed is shown)
         if known_poster := at in found and cache.get(_poster_key(found[at], style)):
@@ -131,11 +120,27 @@ class Renderer:
                 if result.content is not None:
                     encoded.add(place % len(playlist.entries))
         if not known_poster:
+            refuse_if_edited(shown.timeline.scene)
             cache.put(_poster_key(found[at], style), poster.read_bytes())
         by_codec: Segments = {codec: [] for codec in codecs}
         for place, segment in enumerate(segments):
             by_codec[segment.codec].append((segment, found[place]))
         return by_codec, len(encoded)
+
+    def _segment_tasks(self, segments: Sequence[Segment]) -> Iterator[Task[Encoded | None]]:
+        spare_core = len(segments) < self.workers.jobs
+        for segment, beat in zip(segments, pack_beats([each.timed for each in segments]), strict=True):
+            known = segment.known_trail(self.cache)
+            encode = partial(encode_segment, beat, segment.style, segment.codec, known, spare_core)
+            yield Task(encode, segment.timed.timing.frames, portable=True)
+
+    def _sound_tasks(
+        self, playlist: Playlist, track: Track, formats: Sequence[str], stage: Path
+    ) -> Iterator[Task[Encoded | None]]:
+        cost = SOUND_COST * sum(timed.timing.frames for timed in playlist.timed_beats)
+        for kind in formats:
+            if kind != "gif" and not self.cache.get(track.key(kind)):
+                yield Task(partial(encode_track, track, kind, self.cache, stage), cost)
 
     def _join(
         self, kind: str, timeline: Manifest, drawn: Segments, track: Track, captions: str, stage: Path

@@ -107,6 +107,10 @@ class Manifest(_Part):
     files: dict[FileName, File] = Field(default_factory=dict)
     fingerprint: str = ""  # of the program and all that it was given
 
+    @property
+    def heading(self) -> str:
+        return f"{self.number}. {self.title}" if self.kind == "chapter" and self.number else self.title
+
 
 def read_manifest(path: Path) -> Manifest:
     try:
