@@ -11,8 +11,8 @@ from scenes.kit.canvas import Canvas
 from scenes.kit.chapter_scene import ChapterScene, animated, painted
 from scenes.kit.code import code_panel, line_of, listing, lit_line
 from scenes.kit.formula import Formula, Rewrite
-from scenes.kit.labels import brace, countdown, counter, credit, tag
-from scenes.kit.layout import STAGE, Box
+from scenes.kit.labels import countdown, counter, credit, tag
+from scenes.kit.layout import STAGE
 from scenes.kit.mobjects import drawing, label, point
 from scenes.kit.motion import Point, lerp, part
 from scenes.kit.roofline import Roof
@@ -29,17 +29,15 @@ from scenes.kit.theme import (
     READ,
     REGISTER,
     SHARED,
-    STALL,
-    Colour,
 )
 from scenes.pictures.attention import big_square, costs, running_sum, sentence, tile_map
 from scenes.pictures.attention import softmax_formulas as formulas
 from scenes.pictures.attention.attention_traffic import traffic_bands
-from scenes.pictures.attention.carried import carried
+from scenes.pictures.attention.carried import carried, named_column
 from scenes.pictures.attention.round_trips import in_the_way, round_trips
 from scenes.pictures.attention.running_output import beside_ordinary, running_output
 from scenes.pictures.attention.tile_close_up import Stages, close_up
-from scenes.pictures.attention.tile_map import TileMap
+from scenes.pictures.attention.tile_map import BESIDE_MAP, TileMap
 from video.moment import Moment, Step
 
 CODE_COLOURS = {
@@ -51,7 +49,6 @@ CODE_LINES = {
     "end": "store(",
 }  # fmt: skip
 CODE_AT, CODE_SIZE = (STAGE.left, 130), 38
-BESIDE_MAP = 1480  # the middle of the room on the right of the large tile map
 TRIP_SECONDS = 2.2
 
 
@@ -66,13 +63,7 @@ class FlashAttention(ChapterScene):
         big_square.thin_matrices(c, real, shown, m.cue("long"), m.cue("square", 0.9))
         big_square.being_read(c, m.cue("reads-three", 1.2), 1 - m.cue("culprit"))
         big_square.built(c, real, built, m.cue("blame", 1.0))
-        with c.appear(m.cue("writes-one", delay=0.8)):
-            needed = data(real.result.compulsory)
-            counter(c, needed, "in and out", (STAGE.right, 370), HBM, size=110, name="in-and-out")
-        with c.appear(m.cue("square")):
-            moved = data(lerp(real.result.compulsory, real.result.standard, built))
-            counter(c, moved, "moved", (STAGE.right, 660), STALL, size=110, name="moved")
-            tag(c, "estimate", (STAGE.right, 820), anchor="right")
+        big_square.counters(c, real, m.cue("writes-one", delay=0.8), m.cue("square"), built)
         with c.appear(m.cue("vanish")):
             c.text(
                 "never stored?", big_square.SQUARE.centre, 72, INK, "centre", font="bold", plate=BACKGROUND
@@ -102,23 +93,7 @@ class FlashAttention(ChapterScene):
         sample, row = m.trace("tiny", attention.Run).result.sample, m.trace("at_once", softmax.Run).result
         sentence.square(c, sample, row.values, m.ramp("all-tokens", 2.2, 0.6), m.ramp("f-softmax", 1.8))
         sentence.product(c, sample, m.cue("f-v"), m.cue("f-o"))
-        for name, box, cue in (
-            ("Q", sentence.QUERIES, "f-q"),
-            ("V", sentence.VALUES, "f-v"),
-            ("O", sentence.OUTPUT, "f-o"),
-        ):
-            with c.appear(m.cue(cue)):
-                c.text(name, box.at(0.5, 0, dy=-40), 48, big_square.COLOURS[name], "centre", font="bold")
-        with c.appear(m.cue("f-k")):
-            c.text("K", sentence.KEYS.at(0, 0.2, -40), 48, MATRIX_B, "centre", font="bold")
-        with c.appear(m.during("f-d", "f-softmax")):
-            brace(c, sentence.KEYS.at(1, 0, 24), sentence.KEYS.at(1, 1, 24))
-            c.text("d numbers in each vector", sentence.KEYS.at(1, 0.5, 50), 40, INK)
-        for place, words in enumerate(("GEMM", "reduction", "GEMM")):
-            with c.appear(m.cue("f-steps", delay=(0, 1.3, 0.3)[place])):
-                at = (1680, 560 + 140 * place)
-                c.text(words, at, 44, COMPUTE, "centre", font="bold")
-                c.arrow([(at[0], at[1] - 100), (at[0], at[1] - 40)], MUTED, drawn=place > 0)
+        sentence.name_the_parts(c, m)
 
     @animated("all-rows", "formula")
     def the_formula(self) -> None:
@@ -127,7 +102,7 @@ class FlashAttention(ChapterScene):
         scores, whole = formulas.scores(at), formulas.attention(at)
         for term, box, colour in (("q", sentence.QUERIES, MATRIX_A), ("k", sentence.KEYS, MATRIX_B)):
             self.wait_for(f"f-{term}")
-            self.play(_grown(scores, term, box, colour), run_time=0.55)
+            self.play(formulas.out_of_matrix(scores, term, box, colour), run_time=0.55)
         self.wait_for("f-d")
         self.play(Write(scores.without("q", "k")))
         self.wait_for("f-softmax")
@@ -136,11 +111,15 @@ class FlashAttention(ChapterScene):
         self.wait_for("f-v")
         self.play(
             softened.animate.shift(whole.term("q").get_center() - softened.term("q").get_center()),
-            _grown(whole, "v", sentence.VALUES, MATRIX_V),
+            formulas.out_of_matrix(whole, "v", sentence.VALUES, MATRIX_V),
             run_time=0.8,
         )
         self.wait_for("f-o")
-        self.play(_grown(whole, "o", sentence.OUTPUT, REGISTER), FadeIn(whole.term("equals")), run_time=0.8)
+        self.play(
+            formulas.out_of_matrix(whole, "o", sentence.OUTPUT, REGISTER),
+            FadeIn(whole.term("equals")),
+            run_time=0.8,
+        )
 
     @painted("no-room")
     def many_heads(self, c: Canvas, m: Moment) -> None:
@@ -159,10 +138,7 @@ class FlashAttention(ChapterScene):
     @painted("on-the-slope")
     def on_the_slope(self, c: Canvas, m: Moment) -> None:
         """Standard attention on the roofline."""
-        roof, result = (
-            Roof(m.fact("peak", float), m.fact("bandwidth", float)),
-            m.trace("real", attention.Run).result,
-        )
+        roof, result = _roof(m), m.trace("real", attention.Run).result
         costs.on_the_roofline(c, roof, result, m.cue("per-byte", 1.8), m.cue("the-ridge"), m.cue("is-bound"))
         costs.each_score(c, result, m.cue("its-flops"), m.cue("its-bytes"))
 
@@ -310,7 +286,7 @@ class FlashAttention(ChapterScene):
     def all_blocks(self, c: Canvas, m: Moment) -> None:
         """A block for every row, and nothing stored but the thin matrices."""
         tile_map.all_blocks(c, TileMap.of(m.trace("desk", attention.Run).result), m.between("others"))
-        _notes(
+        tile_map.notes(
             c,
             [
                 ("twice the text:", INK, m.cue("others", delay=1.5)),
@@ -325,7 +301,7 @@ class FlashAttention(ChapterScene):
         result, skipped = m.trace("desk", attention.Run).result, m.ramp("skip", 2.0)
         tiles = TileMap.of(result)
         tile_map.causal(c, tiles, m.ramp("causal", 3.0, 1.0), skipped)
-        _notes(c, [("causal: no later keys", INK, m.cue("backwards"))])
+        tile_map.notes(c, [("causal: no later keys", INK, m.cue("backwards"))])
         with c.appear(part(skipped, 0.6, 1)):
             c.text("skipped", tiles.box.at(0.74, 0.2), 44, MUTED, "centre", plate=BACKGROUND)
             needed = f"{result.causal_pairs} of {result.pairs}"
@@ -337,7 +313,7 @@ class FlashAttention(ChapterScene):
         tiles = TileMap.of(m.trace("desk", attention.Run).result)
         kept, remade = m.ramp("keep-totals", 1.2), m.cue("remake", 1.8)
         tile_map.remaking(c, tiles, m.ramp("recompute", 2.5, 0.5), kept, remade)
-        _notes(
+        tile_map.notes(
             c,
             [
                 ("kept: m and ℓ for each query", REGISTER, kept),
@@ -362,7 +338,7 @@ class FlashAttention(ChapterScene):
     @painted("on-the-roof")
     def on_the_roof(self, c: Canvas, m: Moment) -> None:
         """Both bounds, on the roofline."""
-        roof, real = Roof(m.fact("peak", float), m.fact("bandwidth", float)), m.trace("real", attention.Run)
+        roof, real = _roof(m), m.trace("real", attention.Run)
         plot = costs.up_the_roofline(c, roof, real.result, m.cue("slides", 1.4), m.cue("crosses", 1.8))
         with c.appear(m.cue("in-practice")):
             costs.in_practice(c, plot, roof, m.fact("second_version", Measurement))
@@ -404,11 +380,8 @@ class FlashAttention(ChapterScene):
         """The tile loop, and all that each query carries through it."""
         step = m.step("again", attention.Run)
         tile_map.marching(c, TileMap.of(step.trace.result), step)
-        places = [(BESIDE_MAP + 110, down) for down in (290, 530, 770)]
         with c.appear(m.cue("r-flash")):
-            carried(c, m.trace("pinning", softmax.Run), places)
-            for name, colour, (x, y) in zip("mℓO", (INK, REGISTER, REGISTER), places, strict=True):
-                c.text(name, (x - 250, y), 72, colour, "centre", font="bold")
+            named_column(c, m.trace("pinning", softmax.Run), BESIDE_MAP + 110)
 
     @painted("next")
     def taking_turns(self, c: Canvas, m: Moment) -> None:
@@ -416,15 +389,8 @@ class FlashAttention(ChapterScene):
         costs.taking_turns(c, m.between("turns", "gaps"), m.cue("gaps"))
 
 
-def _notes(c: Canvas, notes: list[tuple[str, Colour, float]]) -> None:
-    for place, (words, colour, shown) in enumerate(notes):
-        with c.appear(shown):
-            c.text(words, (BESIDE_MAP + 20, 400 + 140 * place), 44, colour, "centre")
-
-
-def _grown(formula: Formula, term: str, box: Box, colour: Colour) -> TransformFromCopy:
-    """A matrix shrinks into its symbol."""
-    return TransformFromCopy(drawing(lambda c: c.rect(box, colour)), formula.term(term))
+def _roof(m: Moment) -> Roof:
+    return Roof(m.fact("peak", float), m.fact("bandwidth", float))
 
 
 def _flown(formula: Formula, term: str, start: Point) -> FadeIn:

@@ -16,17 +16,7 @@ from scenes.kit.labels import brace, countdown, tag
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.mobjects import point
 from scenes.kit.motion import clamp, lerp, stagger
-from scenes.kit.theme import (
-    COMPUTE,
-    DIM,
-    HBM,
-    INK,
-    LARGE,
-    MATRIX_B,
-    MUTED,
-    READ,
-    REGISTER,
-)  # fmt: skip
+from scenes.kit.theme import COMPUTE, DIM, HBM, INK, LARGE, MATRIX_B, MUTED, READ, REGISTER
 from scenes.pictures.overlap import copies, evidence, formulas, loaf, long_pipe, machine, partial_tiles, waves
 from scenes.pictures.overlap.sm_rows import ROWS, Rows
 from video.moment import Moment, Step
@@ -326,13 +316,13 @@ class Overlap(ChapterScene):
         chart = _timeline(m, HIGH_TIMELINE)
         chart.frame(c, axis=False)
         chart.slide(c, one, two, m.cue("r-buffer", 1.8))
-        whole = m.trace("whole", split_k.Run).result
+        whole, split = m.trace("whole", split_k.Run).result, m.trace("split", split_k.Run)
         chip = waves.Chart(whole.sms, whole.time, LOW_TIMELINE)
         chip.labels(c)
-        chip.split(c, m.trace("split", split_k.Run), m.ramp("r-split", 2.0))
+        chip.split(c, split, m.ramp("r-split", 2.0))
         for words, cue, box, end in (
             ("Load ahead", "r-buffer", HIGH_TIMELINE, chart.x(two.total)),
-            ("Cut it finer", "r-split", LOW_TIMELINE, chip.x(m.trace("split", split_k.Run).result.time)),
+            ("Cut it finer", "r-split", LOW_TIMELINE, chip.x(split.result.time)),
         ):
             with c.appear(m.cue(cue)):
                 c.text(words, box.at(0, 0, dy=-48), 56, INK, font="bold")

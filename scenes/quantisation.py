@@ -13,22 +13,8 @@ from scenes.kit.labels import countdown, counter, credit, tag
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.mobjects import point
 from scenes.kit.motion import Point, clamp, lerp, log_lerp, part, pulse
-from scenes.kit.plot import Plot
 from scenes.kit.roofline import Roof
-from scenes.kit.theme import (
-    BACKGROUND,
-    COMPUTE,
-    DIM,
-    HBM,
-    INK,
-    MATRIX_A,
-    MATRIX_B,
-    MUTED,
-    PANEL,
-    READ,
-    REGISTER,
-    STALL,
-)
+from scenes.kit.theme import COMPUTE, DIM, HBM, INK, MATRIX_A, MATRIX_B, MUTED, PANEL, READ, REGISTER
 from scenes.pictures.quantisation import (
     accuracy,
     evidence,
@@ -43,9 +29,14 @@ from scenes.pictures.quantisation import batch_curves as curves
 from scenes.pictures.quantisation import layer_clocks as layer
 from scenes.pictures.quantisation import packed_register as register
 from scenes.pictures.quantisation.batch_curves import knee_of, of_format
-from scenes.pictures.quantisation.format_chart import arithmetic_line, chart, name_the_line
+from scenes.pictures.quantisation.format_chart import (
+    arithmetic_line,
+    chart,
+    name_the_integer_line,
+    name_the_line,
+)
 from scenes.pictures.quantisation.levels import Line
-from video.moment import Moment, Step
+from video.moment import Moment
 
 RACES = (Box(620, 230, 570, 690), Box(1250, 230, 590, 690))
 NEAR, FAR = 1.75, 5.3  # half of the line that is in view, for the fitted gap and for too big a one
@@ -88,7 +79,7 @@ class Quantisation(ChapterScene):
         """Loading takes far longer than one token's arithmetic, and shrinks with the weights."""
         narrowed, narrow = m.cue("narrow", 2.0), m.fact("narrow", quant.Curve)
         wide, small = m.trace("bf16", quant.Run).result, m.trace("small", quant.Run).result
-        _trip(c, m, narrowed)
+        layer.described_trip(c, m, narrowed)
         layer.lone_token(c, m.cue("idle"))
         loaded = m.ramp("load-clock", 2.4)
         with c.fade(clamp(loaded * 10)):
@@ -153,7 +144,7 @@ class Quantisation(ChapterScene):
         levels.ring(c, worked, m.during("one-weight", "keep-code"))
         with c.fade(1 - m.cue("too-fine")):
             tag(c, "made-up weights", (STAGE.right, 160), anchor="right")
-        _damage(c, m, line, step, at)
+        levels.damage(c, m, line, step, at)
 
     @animated("scale", "snap", "outlier")
     def scale_and_rounding(self) -> None:
@@ -251,7 +242,7 @@ class Quantisation(ChapterScene):
         batch = round(
             lerp(lerp(1, min(SEVERAL, knee), m.ramp("more", 2.0)), knee, m.between("doubling", "level"))
         )
-        _trip(c, m, 0)
+        layer.described_trip(c, m, 0)
         layer.tokens(c, batch, knee, m.ramp("serves", 1.8))
         at = layer.ARITHMETIC.at(1, 0, dy=-42)
         c.text(plural(batch, "token"), at, 56, MATRIX_A, "right", font="bold", name="batch")
@@ -262,13 +253,13 @@ class Quantisation(ChapterScene):
     @painted("first-curve")
     def full_size_curve(self, c: Canvas, m: Moment) -> None:
         """Time against batch for full-size weights: flat, then climbing."""
-        plot, full = _chart(c, m, "bf16", {}), m.fact("full", quant.Curve)
+        plot, full, run = chart(c, m, "bf16", {}), m.fact("full", quant.Curve), m.trace("bf16", quant.Run)
         x, y = plot.point(knee_of(full), full.times[0])
         with c.appear(m.cue("flat")):
             c.text("memory bound", ((plot.box.left + x) / 2, y + 70), 56, HBM, "centre", font="bold")
         with c.fade(m.cue("climbs")):
-            arithmetic_line(c, plot, m.trace("bf16", quant.Run))
-            name_the_line(c, plot, m.trace("bf16", quant.Run))
+            arithmetic_line(c, plot, run)
+            name_the_line(c, plot, run)
         with c.appear(m.cue("climbing")):
             c.text("compute", (STAGE.right, y + 20), 56, COMPUTE, "right", font="bold")
             c.text("bound", (STAGE.right, y + 90), 56, COMPUTE, "right", font="bold")
@@ -277,7 +268,7 @@ class Quantisation(ChapterScene):
     def small_weights_curve(self, c: Canvas, m: Moment) -> None:
         """Small weights start lower, and run into the same line."""
         run = m.trace("w4a16", quant.Run)
-        result, plot = run.result, _chart(c, m, "w4a16", {"bf16": 1}, m.cue("lower"), 1 - m.cue("merged"))
+        result, plot = run.result, chart(c, m, "w4a16", {"bf16": 1}, m.cue("lower"), 1 - m.cue("merged"))
         with c.fade(1 - m.cue("merged")):
             arithmetic_line(c, plot, run)
             name_the_line(c, plot, run)
@@ -294,22 +285,12 @@ class Quantisation(ChapterScene):
         """Integers lower the arithmetic line, and their curve crosses the smallest weights'."""
         run, moved = m.trace("w8a8", quant.Run), m.cue("faster-slope", 1.8)
         earlier = {"bf16": lerp(1, DIM, m.cue("eight")), "w4a16": 1}
-        plot = _chart(c, m, "w8a8", earlier, m.cue("answer"), 1 - m.cue("names"))
+        plot = chart(c, m, "w8a8", earlier, m.cue("answer"), 1 - m.cue("names"))
         with c.fade(m.cue("integers", delay=0.5) * (1 - m.cue("cross"))):
             arithmetic_line(c, plot, run, moved)
         with c.appear(moved * (1 - m.cue("answer"))):
-            faster = number(m.fact("integer", quant.Curve).peak / m.fact("full", quant.Curve).peak, 2)
-            x, y = curves.line_ends(plot, run, "w8a8")[0]
-            c.text("INT8:", (STAGE.right, y - 96), 44, COMPUTE, "right", font="bold")
-            c.text(
-                f"{faster}× as fast",
-                (STAGE.right, y - 40),
-                44,
-                COMPUTE,
-                "right",
-                font="bold",
-                name="peak-rate",
-            )
+            faster = m.fact("integer", quant.Curve).peak / m.fact("full", quant.Curve).peak
+            name_the_integer_line(c, plot, run, faster)
         for row, (words, cue) in enumerate(QUESTION):
             with c.appear(m.during(cue, "answer")):
                 c.text(words, plot.box.at(0, 0, 34, 20 + 56 * row), 44, INK)
@@ -390,47 +371,10 @@ def _line(run: rounding.Run) -> Line:
     return Line(-NEAR, NEAR, run.result.count, run.params.group)
 
 
-def _damage(c: Canvas, m: Moment, line: Line, step: Step[rounding.Run], outlier: Point) -> None:
-    """What the outlier has done, in figures."""
-    with c.fade(m.cue("widen", delay=1.6) * (1 - m.cue("closer", 0.3))):
-        c.text("outlier", (outlier[0] - 10, outlier[1] + 54), 44, INK, "centre", plate=BACKGROUND)
-    with c.appear(m.during("collapsed", "groups")):
-        words = f"{step.trace.states[2].zeros} of {line.rows} become zero"
-        c.text(words, (levels.AREA.left, 190), 64, INK, font="bold", name="zeros")
-    with c.appear(m.cue("groups", delay=0.6)):
-        words = f"average error: {number(step.blend(lambda state: state.error), 2)}"
-        c.text(words, (levels.AREA.left, 190), 64, STALL, font="bold", name="error")
-    with c.appear(m.cue("closer", delay=1.8)):
-        y = outlier[1]
-        c.arrow([(STAGE.right - 90, y), (STAGE.right, y)], INK, 5)
-        c.text("outlier", (STAGE.right - 104, y), 44, INK, "right", plate=BACKGROUND)
-    for group, scale in enumerate(levels.scales_at(step)):
-        with c.fade(m.cue("part", delay=0.8) * (1 - m.cue("closer", 0.3))):
-            at = line.band(group).at(0.62, 0.5)
-            c.text(f"scale {scale:.2f}", at, 44, INK, "centre", plate=BACKGROUND, name=f"group-scale:{group}")
-
-
-def _trip(c: Canvas, m: Moment, narrowed: float) -> None:
-    full, narrow = m.fact("full", quant.Curve), m.fact("narrow", quant.Curve)
-    layer.trip(c, lerp(1, narrow.weight_bits / full.weight_bits, narrowed), m.loop(0.7))
-    words = curves.described(narrow if narrowed > 0.5 else full)
-    c.text(words, layer.PIPE.at(0.5, 0, dy=-44), 38, MATRIX_B, "centre")
-    tag(c, "estimate", (layer.PIPE.centre[0], 640), anchor="centre")
-
-
 def _clocks(m: Moment, batch: float) -> tuple[float, float]:
     """Loading and arithmetic with full-size weights. Both are straight lines in the batch."""
     one, two = (of_format(state.points, "bf16") for state in m.trace("bf16", quant.Run).states[1:3])
     return lerp(one.memory_time, two.memory_time, batch - 1), one.compute_time * batch
-
-
-def _chart(
-    c: Canvas, m: Moment, name: str, earlier: dict[str, float], shown: float = 1, read: float = 1
-) -> Plot:
-    step = curves.from_first_batch(m.step(name, quant.Run))
-    with c.fade(shown * read):
-        curves.read_out(c, step)
-    return chart(c, step, m.fact("largest", int), earlier, shown)
 
 
 def _flown(formula: Formula, term: str, start: Point) -> FadeIn:

@@ -195,14 +195,14 @@ class Serving(ChapterScene):
         with c.appear(m.cue("our-pipe")):
             evidence.given(c, 1, f"{percent(fullness, 2)} of our pipe's", bandwidth(one.bandwidth), "own-gpu")
         lit = [m.cue("corrected", delay=0.5 * nth) for nth in range(3)]
-        evidence.the_sum(c, one, fullness * one.bandwidth, m.fact("own_rest", float), lit, "own")
+        evidence.the_sum(c, one, fullness * one.bandwidth, m.fact("own_rest", float), lit)
         for x, cue, figure, words in (
             (420, "was-promised", number(m.fact("promised", float), 2), "by the FLOPs"),
             (960, "was-allowed", number(one.tokens_per_second, 3), "by the bytes"),
             (1480, "expect", number(m.fact("own", float), 2), "tokens a second, estimated"),
         ):
             with c.appear(m.cue(cue)):
-                evidence.verdict(c, x, figure, words, cue, cue == "expect")
+                evidence.verdict(c, x, figure, words, cue, final=cue == "expect")
                 if cue != "was-promised":
                     c.arrow([(x - 310, 780), (x - 190, 780)], MUTED, 5)
 

@@ -8,16 +8,15 @@ from model.topics.transformer import Kind, Result, Run
 from narration.figures import bandwidth, data, duration, number, percent, plural
 from scenes.kit.canvas import Canvas
 from scenes.kit.chapter_scene import ChapterScene, animated, painted
-from scenes.kit.emblems import attention, gemm, reductions
 from scenes.kit.emphasis import outline
 from scenes.kit.formula import Rewrite
 from scenes.kit.kernel_time import kernel_time
-from scenes.kit.labels import brace, countdown, credit, tag
+from scenes.kit.labels import credit, tag
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.mobjects import label, point
 from scenes.kit.motion import clamp, lerp, part, stagger
 from scenes.kit.roofline import mark_ridge
-from scenes.kit.theme import COMPUTE, HBM, INK, LARGE, MATRIX_A, MATRIX_B, MATRIX_V, MUTED, ON_FILL, READ
+from scenes.kit.theme import COMPUTE, HBM, INK, LARGE, MATRIX_A, MATRIX_B, MATRIX_V, MUTED, READ
 from scenes.pictures.transformer import (
     decoding,
     formulas,
@@ -27,10 +26,11 @@ from scenes.pictures.transformer import (
     split_keys,
     step_bytes,
     time_shares,
+    tour_labels,
 )
-from scenes.pictures.transformer.layer import ACROSS, PATH_Y, WHOLE, Diagram, close_up
+from scenes.pictures.transformer.layer import ACROSS, WHOLE, Diagram, close_up
 from scenes.pictures.transformer.layer_roofline import AREA, LayerRoofline, draw_dot
-from scenes.pictures.transformer.layer_row import ROW, layer_row
+from scenes.pictures.transformer.layer_row import ROW, layer_row, name_the_row
 from scenes.pictures.transformer.token_costs import CROWD, READING, WRITING, cost, crossing
 from video.moment import Moment, Step
 
@@ -38,21 +38,6 @@ MIDDLE = WHOLE.moved(0, 190)
 FIRST_HALF, SECOND_HALF = close_up(80, 1.9, 125), close_up(925, 1.7, 156)
 SMALL_LAYER = Box(270, 186, 0.38 * WHOLE.width, 0.38 * WHOLE.height)
 LABEL_ROOM = 400  # between the small layer and the ridge
-ARRIVALS = dict(
-    zip(
-        ACROSS,
-        (
-            "to-norm", "to-qkv", "to-attention", "to-output", "to-add",
-            "to-second-norm", "to-up", "to-gate", "to-down", "to-last-add",
-        ),
-        strict=True,
-    )
-)  # fmt: skip
-CALL_BACKS = (
-    ("norm1", reductions.emblem, "a-reduction"),
-    ("qkv", gemm.emblem, "to-qkv"),
-    ("attention", attention.emblem, "to-attention"),
-)
 FOOT = STAGE.at(1, 1, dy=-26)
 
 
@@ -81,8 +66,7 @@ class TransformerLayer(ChapterScene):
         layers, opened = m.fact("shape", Shape).layers, m.cue("opened", 1.8)
         row = ROW.moved(0, -240 * (1 - opened))
         frame = layer_row(c, layers, m.ramp("stack", 2.6), opened, row)
-        words = f"{m.fact('model_name', str)}: {plural(layers, 'layer')}"
-        c.text(words, row.at(0.5, 1, dy=56), LARGE, MATRIX_B, "centre", font="bold", name="layers")
+        name_the_row(c, row, m.fact("model_name", str), layers)
         with c.fade(clamp(5 * opened)):
             Diagram(m.trace("landing", Run), frame).draw(c)
 
@@ -93,7 +77,9 @@ class TransformerLayer(ChapterScene):
         frame = WHOLE.towards(MIDDLE, m.cue("chain", 1.0)).towards(FIRST_HALF, near)
         frame = frame.towards(SECOND_HALF, m.cue("feed-forward", 1.8)).towards(WHOLE, far)
         diagram, whole = Diagram(m.trace("landing", Run), frame), 1 - m.during("enters", "reads")
-        lit = {kernel: max(m.cue(cue, 1.3), (1 - near) * whole) for kernel, cue in ARRIVALS.items()}
+        lit = {
+            kernel: max(m.cue(cue, 1.3), (1 - near) * whole) for kernel, cue in tour_labels.ARRIVALS.items()
+        }
         dropped = m.ramp("matrices", 2, delay=0.6)
         with c.fade(far):
             layer_memory.draw_memory(c)
@@ -105,9 +91,9 @@ class TransformerLayer(ChapterScene):
             with c.fade(part(near, 0.6, 1)):
                 diagram.draw_names(c, lit, lerp(LARGE, 32, far))
                 with c.fade(1 - part(far, 0, 0.3)):
-                    _particulars(c, m, diagram)
+                    tour_labels.particulars(c, m, diagram)
             with c.fade(1 - part(near, 0, 0.3)):
-                _residual_path(c, m, diagram)
+                tour_labels.residual_path(c, m, diagram)
         layer_memory.draw_matrices(c, diagram, dropped)
         with c.appear(m.cue("mostly")):
             share = f"feed-forward: {percent(m.fact('feed_forward_share', float), 2)} of the weights"
@@ -337,47 +323,7 @@ class TransformerLayer(ChapterScene):
     @painted("question", "answer", "users")
     def predicting(self, c: Canvas, m: Moment) -> None:
         """The bytes of one token, of several from one reply, and of one from each of several users."""
-        result, few = m.fact("plain", Result), m.fact("few", int)
-        one, ahead, apart = (
-            result.decode_fused,
-            *(m.trace(name, Run).result.fused for name in ("ahead", "apart")),
-        )
-        room = m.cue("users", 1.0)
-        bars = zip(step_bytes.TWO_BARS, step_bytes.THREE_BARS, strict=True)
-        first, second, third = (two.towards(three, room) for two, three in bars)
-        most = lerp(1.4 * one.bytes, max(apart.bytes, 1.4 * one.bytes), room)
-        revealed, shared, strangers = (
-            m.cue("reveal", 1.2),
-            m.cue("same-weights", 1),
-            m.cue("strangers", delay=0.8),
-        )
-        step_bytes.legend(c)
-        step_bytes.heading(c, first, "1 token", 1, 1, "case:one")
-        bar = step_bytes.bytes_bar(c, first, most, result, one, 1, 1, 1)
-        c.text(duration(one.time), bar.at(1, 0.5, 30), 56, font="bold", name="took:one")
-        with c.fade(m.cue("drafted")):
-            step_bytes.heading(
-                c, second, f"{few} tokens of one reply", few, m.ramp("drafted", 2), "case:ahead"
-            )
-        with c.fade(m.during("how-long", "reveal")):
-            c.text("how long?", second.at(0, 0.5), 72, MUTED)
-        countdown(c, m, "think", second.at(0.45, 0.6))
-        bar = step_bytes.bytes_bar(c, second, most, result, ahead, 1, revealed, m.cue("reveal", delay=1))
-        with c.fade(m.during("both-shared", "users")):
-            c.text("the same weights, and the same cache", bar.at(0, 0.5, 40), LARGE, ON_FILL)
-        with c.appear(m.cue("reveal", delay=1.2)):
-            took = c.text(duration(ahead.time), bar.at(1, 0.5, 30), 56, font="bold", name="took:ahead")
-        with c.appear(m.cue("free")):
-            more = f"+{percent(ahead.time / one.time - 1, 1)}"
-            c.text(more, took.at(1, 0.5, 30), LARGE, MUTED, name="extra")
-        with c.fade(strangers):
-            step_bytes.heading(
-                c, third, f"{few} users, a token each", few, m.ramp("strangers", 2), "case:apart"
-            )
-        bar = step_bytes.bytes_bar(c, third, most, result, apart, few, shared, m.ramp("own-caches", 3))
-        with c.appear(m.cue("longer")):
-            c.text(duration(apart.time), bar.at(1, 0.25, 30), 56, font="bold", name="took:apart")
-            c.text(f"× {number(apart.time / one.time, 2)}", bar.at(1, 0.8, 30), LARGE, MUTED, name="longer")
+        step_bytes.three_cases(c, m)
         tag(c, "bytes read by one layer; estimated times", FOOT, anchor="right")
 
     @painted("real-gulf")
@@ -421,8 +367,7 @@ class TransformerLayer(ChapterScene):
         frame = layer_row(c, layers, 1, opened, row)
         with c.fade(clamp(5 * opened)):
             Diagram(m.trace("landing", Run), frame).draw(c)
-        words = f"{m.fact('model_name', str)}: {plural(layers, 'layer')}"
-        c.text(words, row.at(0.5, 1, dy=56), LARGE, MATRIX_B, "centre", font="bold", name="layers")
+        name_the_row(c, row, m.fact("model_name", str), layers)
         with c.appear(m.cue("the-question")):
             c.text("How many tokens a second?", STAGE.at(0.5, 0.3), 96, INK, "centre", font="bold")
 
@@ -433,42 +378,3 @@ def _sliding(c: Canvas, m: Moment) -> LayerRoofline:
     chart.draw_dots(c)
     chart.name_dots(c)
     return chart
-
-
-def _residual_path(c: Canvas, m: Moment, diagram: Diagram) -> None:
-    """A token's row travels along it, and each half is braced."""
-    x, y = diagram.at(lerp(290, 1500, m.between("enters") ** 1.5), PATH_Y - 64)
-    row = Box.around((x, y), 420, 40)
-    with c.fade(m.cue("enters")):
-        for place, cell in enumerate(row.columns(12, 4)):
-            c.rect(cell, MATRIX_A.tint(0.5 + 0.1 * (place * 7 % 6)))
-        words = f"one token: {number(diagram.trace.params.d_model)} numbers"
-        c.text(words, row.at(0.5, 0, dy=-36), READ, MATRIX_A, "centre")
-    with c.appear(m.cue("path-named")):
-        c.text("residual path", diagram.at(520, PATH_Y + 70), 60, MATRIX_A, "centre", font="bold")
-    for words, left, right in (("first half", 113, 950), ("second half", 998, 1780)):
-        with c.fade(m.cue("reads")):
-            brace(c, diagram.at(right, 610), diagram.at(left, 610))
-            c.text(words, diagram.at((left + right) / 2, 655), LARGE, MUTED, "centre")
-    for kernel in ("residual1", "residual2"):
-        ring = diagram.place(kernel).inset(-10)
-        c.rect(ring, stroke=INK, thickness=6, radius=ring.width / 2, opacity=m.cue("adds"))
-
-
-def _particulars(c: Canvas, m: Moment, diagram: Diagram) -> None:
-    """For the close-ups: the length of each row, and the chapters that taught each step."""
-    for kernel, cue in (
-        ("norm1", "to-qkv"), ("qkv", "made"), ("norm2", "to-up"), ("up", "twice"), ("gelu", "to-down"),
-    ):  # fmt: skip
-        with c.fade(m.cue(cue)):
-            diagram.draw_length(c, kernel)
-    for kernel, emblem, cue in CALL_BACKS:
-        with c.appear(m.cue(cue) * (1 - m.cue("feed-forward"))):
-            c.reuse(emblem, Box.around(diagram.at(ACROSS[kernel], 290), 285, 190))
-    with c.appear(m.during("rotation", "others")):
-        c.text("not drawn: positions (RoPE)", diagram.at(700, 290), READ, MUTED, "centre")
-    with c.fade(m.cue("twice")):
-        diagram.draw_gating(c, m.cue("to-gate", 1.2))
-    outline(c, diagram.place("gelu").inset(-8), m.during("gate-named", "to-down"))
-    with c.appear(m.cue("feed-forward", delay=1.4)):
-        c.text("feed-forward", diagram.at(1100, 590), 60, INK, "centre", font="bold")

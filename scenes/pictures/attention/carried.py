@@ -31,3 +31,11 @@ def carried(c: Canvas, run: Run, centres: Sequence[Point]) -> None:
     plane = Plane.holding(area.inset(0, -15), points, 0)
     chain(c, plane, points)
     output_arrow(c, plane, points[-1], name="")
+
+
+def named_column(c: Canvas, run: Run, x: float) -> None:
+    """One above another, each with its symbol on its left."""
+    centres = [(x, y) for y in (290, 530, 770)]
+    carried(c, run, centres)
+    for name, colour, (_, y) in zip("mℓO", (INK, REGISTER, REGISTER), centres, strict=True):
+        c.text(name, (x - 250, y), 72, colour, "centre", font="bold")

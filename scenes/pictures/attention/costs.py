@@ -95,7 +95,7 @@ def in_practice(c: Canvas, plot: Plot, roof: Roof, timed: Measurement) -> None:
 
 def measured(c: Canvas, paper: Mapping[str, Row], grown: float, changed: Sequence[float]) -> None:
     """Each of FlashAttention's bars starts level with the standard method's."""
-    pairs = [("", f"{number(paper['flash_arithmetic'].value)}×", paper["flash_arithmetic"].value)]
+    pairs = [("1×", f"{number(paper['flash_arithmetic'].value)}×", paper["flash_arithmetic"].value)]
     for before, after in ((paper["standard"], paper["flash"]), (paper["standard_time"], paper["flash_time"])):
         written = (f"{number(row.value)} {row.unit}" for row in (before, after))
         pairs.append((next(written), next(written), after.value / before.value))
@@ -107,7 +107,7 @@ def measured(c: Canvas, paper: Mapping[str, Row], grown: float, changed: Sequenc
         with c.fade(grown):
             c.text(title, (column.centre[0], 160), 48, colour, "centre", font="bold")
         for bar, name, figure, height, shown in zip(
-            column.columns(2, 40), ("standard", "FlashAttention"), (old or "1×", new),
+            column.columns(2, 40), ("standard", "FlashAttention"), (old, new),
             (grown, log_lerp(1, ratio, t)), (grown, clamp(t * 5)), strict=True,
         ):  # fmt: skip
             box = Box(bar.left, bar.bottom - bar.height * height, bar.width, bar.height * height)

@@ -12,12 +12,12 @@ from scenes.kit.theme import BACKGROUND, COMPUTE, DIM, HBM, INK, LINE, MUTED, PA
 from scenes.pictures.attention.big_square import COLOURS
 
 MEMORY = Box(STAGE.left + 2, 550, STAGE.width - 4, 376)
-KERNELS = dict(zip(("scores", "softmax", "output"), Box(140, 130, 1640, 170).columns(3, 130), strict=True))
+FUSED = Box(140, 130, 1640, 170)
+KERNELS = dict(zip(("scores", "softmax", "output"), FUSED.columns(3, 130), strict=True))
 TITLES = {"scores": "Q times K", "softmax": "softmax", "output": "times V"}
 SIDE = 270
 PLACES = {"Q": 210, "K": 300, "S": 620, "P": 1300, "V": 1620, "O": 1710}
 SQUARES = {"S": "scores", "P": "shares"}
-FUSED = Box(140, 130, 1640, 170)
 
 
 def round_trips(c: Canvas, traffic: Traffic, progress: Sequence[float], fused: float = 0) -> None:

@@ -23,7 +23,7 @@ def plane_of(run: Run) -> Plane:
     return Plane.holding(AREA, (point for state in run.states for point in joints(vectors, state.terms)))
 
 
-def running_output(c: Canvas, step: Step[Run], closer: float = 0) -> None:
+def running_output(c: Canvas, step: Step[Run], closer: float) -> None:
     """`closer` zooms in on the finished output."""
     result, known = step.trace.result, len(step.before.terms)
     plane = plane_of(step.trace).towards(_close(result, ONLINE), closer)

@@ -92,20 +92,18 @@ def bare_graph(c: Canvas, step: Step[Run], grown: float) -> None:
 def placing(c: Canvas, step: Step[Run]) -> None:
     """The way from each card to its place on the line."""
     values = step.trace.result.values
-    for index, value in enumerate(values):
-        route = [card(index, len(values)).at(0.3, 1), _foot(_axis(values), value)]
-        c.line(route, LINE, 3, drawn=stagger(clamp(step.position), index, len(values), 0.6))
+    for index in range(len(values)):
+        c.line(_route(values, index), LINE, 3, drawn=stagger(clamp(step.position), index, len(values), 0.6))
 
 
 def scores(c: Canvas, step: Step[Run]) -> None:
     """Each drops from its card to its place on the line."""
     values, before, after = step.trace.result.values, step.before, step.after
-    for index, value in enumerate(values[: after.seen]):
+    for index in range(after.seen):
         place, count = index - after.first, after.seen - after.first
         landed = 1 if index < before.seen else stagger(step.t, place, count, 0.6)
-        route = [card(index, len(values)).at(0.3, 1), _foot(_axis(values), value)]
         with c.fade(clamp(landed * 8)):
-            c.dot(along(route, landed), 11, INK, name=f"score:{index}")
+            c.dot(along(_route(values, index), landed), 11, INK, name=f"score:{index}")
 
 
 def curve(
@@ -145,7 +143,7 @@ def times_factor(state: State) -> str:
     return f"× {state.factor:.2f}" if state.factor >= 0.01 else f"× {figure(state.factor)}"
 
 
-def factor_on_graph(c: Canvas, step: Step[Run], shown: float = 1) -> None:
+def factor_on_graph(c: Canvas, step: Step[Run], shown: float) -> None:
     state, ghosts = shrinking(step)
     with c.fade(ghosts * shown):
         at = GRAPH.at(0, 0, 30, 130)
@@ -215,6 +213,10 @@ def _axis(values: Sequence[float]) -> Axis:
 
 def _foot(axis: Axis, value: float) -> Point:
     return GRAPH.at(axis.share(value), 1)
+
+
+def _route(values: Sequence[float], index: int) -> list[Point]:
+    return [card(index, len(values)).at(0.3, 1), _foot(_axis(values), values[index])]
 
 
 def _stem(axis: Axis, value: float, weight: float) -> Box:

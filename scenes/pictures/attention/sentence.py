@@ -1,14 +1,30 @@
 """What attention computes: one token's row of scores and its blend, and then the matrices for all of them."""
 
-from model.topics.attention import Matrix, Row, Sample
+from model.topics.attention import Row, Sample
 from model.topics.softmax import Result
 from narration.figures import number, percent
 from scenes.kit.canvas import Canvas
 from scenes.kit.grid import Grid
+from scenes.kit.labels import brace
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import Point, clamp, lerp, part, stagger, towards
-from scenes.kit.theme import BACKGROUND, DIM, INK, MATRIX_A, MATRIX_B, MATRIX_V, MUTED, READ, REGISTER, Colour
+from scenes.kit.theme import (
+    BACKGROUND,
+    COMPUTE,
+    DIM,
+    INK,
+    MATRIX_A,
+    MATRIX_B,
+    MATRIX_V,
+    MUTED,
+    READ,
+    REGISTER,
+    Colour,
+)
+from scenes.pictures.attention.big_square import COLOURS
 from scenes.pictures.attention.plane import Plane, centred, chain, joints, output_arrow, value_arrow
+from video.drawing.glyphs import text_width
+from video.moment import Moment
 
 WORDS = ("I", "dropped", "my", "best", "blue", "china", "cup.", "It")
 ROWS = Box(STAGE.left, 205, STAGE.width, 720)
@@ -37,7 +53,7 @@ def tokens(c: Canvas, lined_up: float, narrowed: float) -> None:
     left = 230.0
     for row, word in enumerate(WORDS):
         t = stagger(lined_up, row, len(WORDS), 0.6)
-        left += Canvas().text(word, (0, 0), 76).width
+        left += text_width(word, 76)
         at = towards((left, STAGE.centre[1]), _at("word", row, narrowed), t)
         c.text(word, at, lerp(76, WORD_SIZE, t), INK, "right")
         left += 44
@@ -117,7 +133,10 @@ def blend(c: Canvas, result: Result, fanned: float, weighed: float, laid: float,
 def square(c: Canvas, sample: Sample, row_of_scores: Row, filled: float, softened: float) -> None:
     """Every query against every key. The last row is the one that has been worked."""
     count = len(sample.q)
-    _matrix(c, QUERIES, sample.q, MATRIX_A, "query")
+    queries = Grid(QUERIES, count, len(sample.q[0]), 4)
+    for row, query in enumerate(sample.q):
+        for place, each in enumerate(query):
+            c.rect(queries.cell(row, place), _shade(MATRIX_A, each), name=f"query:{row}:{place}")
     keys, grid = Grid(KEYS, len(sample.k[0]), count, 4), Grid(SQUARE, count, count, 4)
     for row, key in enumerate(sample.k):
         for place, each in enumerate(key):
@@ -143,11 +162,25 @@ def product(c: Canvas, sample: Sample, values_shown: float, output_shown: float)
             Grid(box, len(matrix), 1, 4).draw(c, colour, 1)
 
 
-def _matrix(c: Canvas, box: Box, matrix: Matrix, colour: Colour, name: str) -> None:
-    grid = Grid(box, len(matrix), len(matrix[0]), 4)
-    for row, numbers in enumerate(matrix):
-        for place, each in enumerate(numbers):
-            c.rect(grid.cell(row, place), _shade(colour, each), name=f"{name}:{row}:{place}")
+def name_the_parts(c: Canvas, m: Moment) -> None:
+    """Each matrix as the formula reaches it, and then the three kinds of step."""
+    for name, box, cue in (
+        ("Q", QUERIES, "f-q"),
+        ("V", VALUES, "f-v"),
+        ("O", OUTPUT, "f-o"),
+    ):
+        with c.appear(m.cue(cue)):
+            c.text(name, box.at(0.5, 0, dy=-40), 48, COLOURS[name], "centre", font="bold")
+    with c.appear(m.cue("f-k")):
+        c.text("K", KEYS.at(0, 0.2, -40), 48, MATRIX_B, "centre", font="bold")
+    with c.appear(m.during("f-d", "f-softmax")):
+        brace(c, KEYS.at(1, 0, 24), KEYS.at(1, 1, 24))
+        c.text("d numbers in each vector", KEYS.at(1, 0.5, 50), 40, INK)
+    for place, words in enumerate(("GEMM", "reduction", "GEMM")):
+        with c.appear(m.cue("f-steps", delay=(0, 1.3, 0.3)[place])):
+            at = (1680, 560 + 140 * place)
+            c.text(words, at, 44, COMPUTE, "centre", font="bold")
+            c.arrow([(at[0], at[1] - 100), (at[0], at[1] - 40)], MUTED, drawn=place > 0)
 
 
 def _shade(colour: Colour, value: float) -> Colour:

@@ -1,10 +1,14 @@
 """The formulas of softmax. Scores are white, weights and their sums amber, and the factor yellow."""
 
+from manim import TransformFromCopy
+
 from model.topics.softmax import State
 from narration.figures import number
 from scenes.kit.formula import Formula, Symbol, Words
+from scenes.kit.layout import Box
+from scenes.kit.mobjects import drawing
 from scenes.kit.motion import Point
-from scenes.kit.theme import COMPUTE, MATRIX_A, MATRIX_B, MATRIX_V, MUTED, REGISTER
+from scenes.kit.theme import COMPUTE, MATRIX_A, MATRIX_B, MATRIX_V, MUTED, REGISTER, Colour
 
 BESIDE_GRAPH = 1230
 SIZE = 84
@@ -44,6 +48,11 @@ def _attention(template: str, at: Point) -> Formula:
         softmax="softmax",
         equals=Symbol("thick = thick", MUTED),
     )
+
+
+def out_of_matrix(formula: Formula, term: str, box: Box, colour: Colour) -> TransformFromCopy:
+    """A matrix shrinks into its symbol."""
+    return TransformFromCopy(drawing(lambda c: c.rect(box, colour)), formula.term(term))
 
 
 def weight(pinned: bool) -> Formula:

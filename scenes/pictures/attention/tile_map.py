@@ -9,12 +9,13 @@ from scenes.kit.grid import Grid
 from scenes.kit.labels import counter
 from scenes.kit.layout import Box
 from scenes.kit.motion import Point, clamp, lerp, part, stagger
-from scenes.kit.theme import ACTIVE, HBM, IDLE, INK, LINE, MUTED, READ, REGISTER
+from scenes.kit.theme import ACTIVE, HBM, IDLE, INK, LINE, MUTED, READ, REGISTER, Colour
 from scenes.pictures.attention.big_square import COLOURS
 from video.moment import Step
 
 LARGE = Box(300, 250, 670, 670)
 SMALL = Box(190, 350, 440, 440)
+BESIDE_MAP = 1480  # the middle of the room on the right of the large one
 STRIP, GAP = 36, 14
 
 
@@ -144,3 +145,10 @@ def counting_reads(c: Canvas, step: Step[Run], at: Point) -> None:
     c.text(
         f"{number(min(params.br, shown.n))} in a row of tiles", (at[0], at[1] + 280), READ, MUTED, "centre"
     )
+
+
+def notes(c: Canvas, lines: list[tuple[str, Colour, float]]) -> None:
+    """Beside the large map, each with its colour and how far it is shown."""
+    for place, (words, colour, shown) in enumerate(lines):
+        with c.appear(shown):
+            c.text(words, (BESIDE_MAP + 20, 400 + 140 * place), 44, colour, "centre")

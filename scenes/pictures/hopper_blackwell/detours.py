@@ -6,7 +6,7 @@ from scenes.kit.canvas import Canvas
 from scenes.kit.emphasis import outline
 from scenes.kit.labels import block
 from scenes.kit.layout import STAGE, Box
-from scenes.kit.motion import Point, along, clamp, lerp
+from scenes.kit.motion import along, clamp, lerp
 from scenes.kit.theme import (
     ACTIVE,
     BACKGROUND,
@@ -24,7 +24,7 @@ from scenes.kit.theme import (
     REGISTER,
     SHARED,
 )
-from scenes.pictures.hopper_blackwell.slices import cells
+from scenes.pictures.hopper_blackwell.slices import cells, in_transit
 from scenes.pictures.hopper_blackwell.stage_ring import tensor_core
 from video.moment import Moment
 
@@ -72,7 +72,7 @@ def _copying(c: Canvas, m: Moment) -> None:
         c.text("copy", (510, 424), LARGE, INK, font="bold")
     for travelled in (m.ramp("order", 2.4), m.between("landing", "tripped")):
         with c.fade(clamp(12 * travelled * (1 - travelled))):
-            _slices(c, (lerp(SOURCE.right + 40, STAGE_BOX.left - 30, travelled), Y))
+            in_transit(c, (lerp(SOURCE.right + 40, STAGE_BOX.left - 30, travelled), Y))
     with c.appear(m.cue("unit", 1, 0.4)):
         c.rect(TMA, BACKGROUND, radius=12)
         block(c, TMA, "TMA", HBM, size=56)
@@ -86,11 +86,6 @@ def _crumbs(c: Canvas, box: Box, t: float) -> None:
         c.rect(Box.around(at, 16, 16), MATRIX_B if row else MATRIX_A, radius=2)
 
 
-def _slices(c: Canvas, at: Point) -> None:
-    c.rect(Box(at[0] - 38, at[1] - 32, 24, 64), MATRIX_A)
-    c.rect(Box(at[0] - 10, at[1] - 32, 48, 64), MATRIX_B)
-
-
 def _carrying(c: Canvas, m: Moment) -> None:
     straight = m.cue("direct", 2.2)
     top = lerp(THREADS.centre[1], Y, straight)
@@ -98,9 +93,9 @@ def _carrying(c: Canvas, m: Moment) -> None:
     for leg in pairwise(route):
         c.rect(Box.spanning(*(Box.around(end, PIPE, PIPE) for end in leg)), IDLE, radius=0)
     with c.fade(m.cue("job-carry") * (1 - m.cue("mbarriers"))):
-        _slices(c, along(route, lerp(0.04, 0.5, m.cue("job-carry", 2))))
+        in_transit(c, along(route, lerp(0.04, 0.5, m.cue("job-carry", 2))))
     with c.fade(m.during("reading", "emptied")):
-        _slices(c, along(route, lerp(0.1, 0.9, m.between("reading", "emptied"))))
+        in_transit(c, along(route, lerp(0.1, 0.9, m.between("reading", "emptied"))))
     with c.fade(m.cue("job-carry") * (1 - m.cue("direct", 0.4))):
         c.text("carry", (1205, 440), LARGE, INK, font="bold")
 

@@ -3,6 +3,7 @@
 from model.topics.pipeline import Result
 from scenes.kit.canvas import Canvas
 from scenes.kit.layout import Box
+from scenes.kit.motion import Point
 from scenes.kit.theme import BACKGROUND, IDLE, LARGE, MATRIX_A, MATRIX_B, REGISTER, Colour
 from video.moment import Moment
 
@@ -18,6 +19,12 @@ def cells(c: Canvas, box: Box, colour: Colour, rows: int, columns: int, gap: flo
         c.line([box.at(0, row / rows), box.at(1, row / rows)], BACKGROUND, gap)
     for column in range(1, columns):
         c.line([box.at(column / columns, 0), box.at(column / columns, 1)], BACKGROUND, gap)
+
+
+def in_transit(c: Canvas, at: Point) -> None:
+    """Both slices in small, as they travel along a pipe."""
+    c.rect(Box(at[0] - 38, at[1] - 32, 24, 64), MATRIX_A)
+    c.rect(Box(at[0] - 10, at[1] - 32, 48, 64), MATRIX_B)
 
 
 def one_stage(c: Canvas, m: Moment, result: Result) -> None:

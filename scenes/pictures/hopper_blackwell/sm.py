@@ -12,8 +12,6 @@ from scenes.kit.theme import (
     IDLE,
     INK,
     L2,
-    MATRIX_A,
-    MATRIX_B,
     ON_FILL,
     PANEL,
     READ,
@@ -22,6 +20,7 @@ from scenes.kit.theme import (
     STALL,
 )
 from scenes.pictures.hopper_blackwell.pose import Pose
+from scenes.pictures.hopper_blackwell.slices import in_transit
 from scenes.pictures.hopper_blackwell.stage_ring import draw_cores, draw_stages, draw_sum
 from video.moment import Moment
 
@@ -74,16 +73,11 @@ def _pipes(c: Canvas, pose: Pose) -> None:
     for left, right in ((SOURCE.right, inlet - 8), (outlet + 8, RESULTS.left)):
         c.rect(Box(left, Y - 42, right - left, 84), IDLE, radius=0)
     for travelled in pose.loads:
-        _slices(c, lerp(SOURCE.right + 40, inlet - 48, travelled))
+        in_transit(c, (lerp(SOURCE.right + 40, inlet - 48, travelled), Y))
     for travelled in pose.multiplies:
-        _slices(c, lerp(outlet + 50, CORES.centre[0], travelled))
+        in_transit(c, (lerp(outlet + 50, CORES.centre[0], travelled), Y))
     for travelled in pose.epilogues:
         c.rect(Box.around((lerp(HOME.right + 22, RESULTS.left - 22, travelled), Y), 40, 64), REGISTER)
-
-
-def _slices(c: Canvas, x: float) -> None:
-    c.rect(Box(x - 38, Y - 32, 24, 64), MATRIX_A)
-    c.rect(Box(x - 10, Y - 32, 48, 64), MATRIX_B)
 
 
 def _at_work(c: Canvas, pose: Pose, detail: float) -> None:

@@ -24,14 +24,13 @@ class SnapChart(NamedTuple):
     count_of_values: int
     low: float
     high: float
-    box: Box = CHART
 
     def y(self, value: float) -> float:
-        return self.box.bottom - self.box.height * clamp((value - self.low) / (self.high - self.low))
+        return CHART.bottom - CHART.height * clamp((value - self.low) / (self.high - self.low))
 
     def columns(self, first: int, stop: int) -> Box:
-        pitch = self.box.width / self.count_of_values
-        return self.box._replace(left=self.box.left + first * pitch, width=(stop - first) * pitch)
+        pitch = CHART.width / self.count_of_values
+        return CHART._replace(left=CHART.left + first * pitch, width=(stop - first) * pitch)
 
     def ground(self, c: Canvas, block: Block, place: int) -> None:
         area = self.columns(block.first, block.stop).inset(3, -12)
@@ -62,10 +61,10 @@ class SnapChart(NamedTuple):
             ]
             c.text(words, area.at(0.5, 0, dy=-46), 36, anchor="centre", within=area.width - 16)
 
-    def pins(self, c: Canvas, step: Step[Run], grown: float = 1) -> None:
+    def pins(self, c: Canvas, step: Step[Run], grown: float) -> None:
         """A hollow ring stays where a value was; the error between the two is hatched."""
         result = step.trace.result
-        c.rect(Box(self.box.left, self.y(0) - 1.5, self.box.width, 3), LINE, radius=0, name="zero")
+        c.rect(Box(CHART.left, self.y(0) - 1.5, CHART.width, 3), LINE, radius=0, name="zero")
         for index, given in enumerate(result.values):
             value = lerp(step.before.values[index], step.after.values[index], step.eased)
             risen = stagger(grown, index, result.count)

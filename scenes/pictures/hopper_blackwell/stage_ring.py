@@ -21,17 +21,18 @@ LANES = (
     Lane("epilogue", "epilogue", REGISTER, 0.8),
 )
 TIMELINE = Box(260, 630, 1370, 250)
+CORE_SIDE = 4  # cells
 STATUS_COLOURS = {"loading": HBM, "full": SHARED, "reading": COMPUTE}
 LEGEND = {"loading": HBM, "full": SHARED, "in use": COMPUTE}
 
 
-def timeline(length: float, lanes: int = len(LANES)) -> Gantt:
-    return Gantt(TIMELINE, LANES[:lanes], length, numbered=False, counted=("waiting",))
+def timeline(length: float) -> Gantt:
+    return Gantt(TIMELINE, LANES, length, numbered=False, counted=("waiting",))
 
 
-def tensor_core(c: Canvas, box: Box, colour: Colour, side: int = 4) -> None:
-    for cell in range(side * side):
-        c.rect(box.cell(*divmod(cell, side), side, side, 6), colour)
+def tensor_core(c: Canvas, box: Box, colour: Colour) -> None:
+    for cell in range(CORE_SIDE**2):
+        c.rect(box.cell(*divmod(cell, CORE_SIDE), CORE_SIDE, CORE_SIDE, 6), colour)
 
 
 class Machine(NamedTuple):

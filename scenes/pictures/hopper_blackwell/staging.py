@@ -15,7 +15,7 @@ def _queue(done: int, share: float) -> Pose:
     return Pose(stages, PART_SUMMED, loads, (share,), turned=done + turn(share))
 
 
-def flowing(steps: float = 0) -> Pose:
+def flowing(steps: float) -> Pose:
     """A ring of four that has been turning for so many steps, and keeps ahead."""
     done, share = divmod(steps + 0.3, 1)
     return _queue(int(done), share).after(_queue(int(done) - 1, 1), share / 0.25)
@@ -41,5 +41,5 @@ def released(held: Pose, t: float) -> Pose:
     return moving.after(held._replace(sums=sums), 8 * t)
 
 
-def both_ends(steps: float = 0) -> Pose:
+def both_ends(steps: float) -> Pose:
     return flowing(steps)._replace(sums=(0.3, 0.5), epilogues=(0.7,))

@@ -21,7 +21,7 @@ from scenes.kit.theme import (
     REGISTER,
     SHARED,
     Colour,
-)  # fmt: skip
+)
 from scenes.pictures.overlap.machine import SIDE, station
 from video.moment import Moment
 

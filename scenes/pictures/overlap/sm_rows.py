@@ -1,6 +1,5 @@
 """A timeline with a row for each SM. Whatever no block covers is hatched."""
 
-import math
 from typing import NamedTuple
 
 from model.topics.split_k import Piece, Result, Run
@@ -26,8 +25,8 @@ class Rows(NamedTuple):
     box: Box = ROWS
 
     @classmethod
-    def of(cls, run: Run, box: Box = ROWS) -> "Rows":
-        return cls(run.result.sms, run.result.time, box)
+    def of(cls, run: Run) -> "Rows":
+        return cls(run.result.sms, run.result.time)
 
     def x(self, time: float) -> float:
         return self.box.left + self.box.width * time / self.length
@@ -37,7 +36,7 @@ class Rows(NamedTuple):
         row = self.box.cell(sm, 0, self.sms, 1, min(0.2 * pitch, 24) if pitch > THINNEST_PARTED else -1)
         return row._replace(left=self.x(start), width=self.x(end) - self.x(start))
 
-    def frame(self, c: Canvas, axis: bool = True) -> None:
+    def frame(self, c: Canvas) -> None:
         c.rect(self.box, PANEL, radius=0, name="rows")
         few = self.sms <= MOST_ROWS_NAMED
         for sm in range(self.sms) if few else (0, self.sms - 1):
@@ -45,11 +44,10 @@ class Rows(NamedTuple):
             c.text(f"SM {sm + 1}", (self.box.left - 20, y), READ, INK, "right")
         if not few:
             c.line([self.box.at(0, 0, -70, 56), self.box.at(0, 1, -70, -56)], MUTED, 4, dash=8)
-        if axis:
-            c.text("time", self.box.at(0, 1, dy=36), READ, MUTED)
-            c.arrow([self.box.at(0, 1, 90, 38), self.box.at(0, 1, 170, 38)], MUTED)
+        c.text("time", self.box.at(0, 1, dy=36), READ, MUTED)
+        c.arrow([self.box.at(0, 1, 90, 38), self.box.at(0, 1, 170, 38)], MUTED)
 
-    def play(self, c: Canvas, result: Result, now: float = math.inf) -> None:
+    def play(self, c: Canvas, result: Result, now: float) -> None:
         cost = result.shown
         multiplied = min(now, cost.multiply_time)
         self.idle(c, result, multiplied)
@@ -95,10 +93,10 @@ class Rows(NamedTuple):
             box, flown = tile._replace(left=left + apart, width=width), stagger(t, piece.sm, self.sms, 0.55)
             self.piece(c, box.towards(self.at(piece), flown), piece.tile)
 
-    def marker(self, c: Canvas, time: float, label: str, colour: Colour = INK) -> None:
+    def marker(self, c: Canvas, time: float, label: str) -> None:
         x = self.x(time)
-        c.line([(x, self.box.top), (x, self.box.bottom + 12)], colour, 4, dash=10)
-        c.text(label, (x, self.box.bottom + 40), READ, colour, "right")
+        c.line([(x, self.box.top), (x, self.box.bottom + 12)], INK, 4, dash=10)
+        c.text(label, (x, self.box.bottom + 40), READ, INK, "right")
 
     def piece(self, c: Canvas, box: Box, tile: int, name: str = "", colour: Colour = COMPUTE) -> None:
         if box.height > ROOM_FOR_A_NUMBER:

@@ -3,16 +3,23 @@
 from collections.abc import Mapping
 
 from model.topics.quant import Run
+from narration.figures import number
 from scenes.kit.canvas import Canvas
+from scenes.kit.layout import STAGE
 from scenes.kit.motion import towards
 from scenes.kit.plot import Plot
 from scenes.kit.theme import COMPUTE
 from scenes.pictures.quantisation import batch_curves as curves
-from video.moment import Step
+from video.moment import Moment
 
 
-def chart(c: Canvas, step: Step[Run], largest: int, earlier: Mapping[str, float], shown: float = 1) -> Plot:
+def chart(
+    c: Canvas, m: Moment, trace: str, earlier: Mapping[str, float], shown: float = 1, read: float = 1
+) -> Plot:
     """The earlier formats' whole curves, and this one's as far as it has been played."""
+    step, largest = curves.from_first_batch(m.step(trace, Run)), m.fact("largest", int)
+    with c.fade(shown * read):
+        curves.read_out(c, step)
     result, name = step.trace.result, step.trace.params.format
     plot, reached = curves.plot_of(result, largest), curves.batch_at(step)
     if earlier and name != curves.INTEGER:
@@ -37,3 +44,10 @@ def name_the_line(c: Canvas, plot: Plot, run: Run) -> None:
     start, end = curves.line_ends(plot, run, "bf16")
     x, y = towards(start, end, 0.88)
     c.text("the arithmetic line", (x - 50, y - 20), 48, COMPUTE, "right", font="bold")
+
+
+def name_the_integer_line(c: Canvas, plot: Plot, run: Run, faster: float) -> None:
+    _, y = curves.line_ends(plot, run, curves.INTEGER)[0]
+    c.text("INT8:", (STAGE.right, y - 96), 44, COMPUTE, "right", font="bold")
+    words = f"{number(faster, 2)}× as fast"
+    c.text(words, (STAGE.right, y - 40), 44, COMPUTE, "right", font="bold", name="peak-rate")

@@ -1,14 +1,17 @@
 """A matrix's weights stream to a batch of tokens, while two clocks run: loading and arithmetic."""
 
+from model.topics.quant import Curve
 from narration.figures import duration
 from scenes.kit.canvas import Canvas
 from scenes.kit.grid import Grid
-from scenes.kit.labels import waste
+from scenes.kit.labels import tag, waste
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import clamp, lerp
 from scenes.kit.packing import squares
 from scenes.kit.pipes import pipe_walls, station_box
 from scenes.kit.theme import BACKGROUND, COMPUTE, HBM, INK, LINE, MATRIX_A, MATRIX_B, READ, REGISTER, STALL
+from scenes.pictures.quantisation.batch_curves import described
+from video.moment import Moment
 
 MEMORY = Box(STAGE.left + 2, 200, 440, 440)
 ARITHMETIC = Box(1060, 200, 778, 440)
@@ -44,13 +47,22 @@ def trip(c: Canvas, share: float, flow: float, destination: str = "arithmetic") 
     slab(c, MEMORY.inset(30), share)
 
 
-def tokens(c: Canvas, count: float, most: int, served: float) -> None:
+def described_trip(c: Canvas, m: Moment, narrowed: float) -> None:
+    """With the format named over the pipe, as the weights are `narrowed` from full size."""
+    full, narrow = m.fact("full", Curve), m.fact("narrow", Curve)
+    trip(c, lerp(1, narrow.weight_bits / full.weight_bits, narrowed), m.loop(0.7))
+    words = described(narrow if narrowed > 0.5 else full)
+    c.text(words, PIPE.at(0.5, 0, dy=-44), 38, MATRIX_B, "centre")
+    tag(c, "estimate", (PIPE.centre[0], 640), anchor="centre")
+
+
+def tokens(c: Canvas, count: int, most: int, served: float) -> None:
     """A square for each. As they are `served`, one weight goes to each."""
     room = ARITHMETIC.inset(26)
     places = squares(room, most)
-    for place in places[: round(count)]:
+    for place in places[:count]:
         c.rect(place, MATRIX_A, radius=5, name="token")
-    for place in places[: round(count)] if 0 < served < 1 else ():
+    for place in places[:count] if 0 < served < 1 else ():
         copy = Box.around(PIPE.at(1, 0.5), 40, 40).thrown(place.scaled(0.6), served, -40)
         c.rect(copy, MATRIX_B, opacity=clamp(8 * min(served, 1 - served)))
 

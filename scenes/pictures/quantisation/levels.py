@@ -11,17 +11,13 @@ from scenes.kit.labels import brace, waste
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import Point, clamp, lerp, part, pulse, stagger
 from scenes.kit.theme import BACKGROUND, INK, LINE, MATRIX_B, MUTED, READ, STALL
-from video.moment import Step
+from video.moment import Moment, Step
 
 AREA = Box(STAGE.left + 20, 322, STAGE.width - 40, 536)
 RADIUS = 11
 GROUP_GAP = 26
 ROOM_FOR_AN_INTEGER = 66
 INTEGERS = range(LOWEST, HIGHEST + 1)
-
-
-def signed(value: float) -> str:
-    return number(value).replace("-", "−")
 
 
 class Line(NamedTuple):
@@ -56,7 +52,7 @@ def axis(c: Canvas, line: Line) -> None:
             c.text(f"{value:.1f}".replace("-", "−"), (line.x(value), y + 36), 30, MUTED, "centre")
 
 
-def levels(c: Canvas, line: Line, scales: Sequence[float], drawn: float = 1, lit: float = 0) -> None:
+def levels(c: Canvas, line: Line, scales: Sequence[float], drawn: float, lit: float) -> None:
     """Each group's levels, with the first group's integers above them."""
     for place, integer in enumerate(INTEGERS):
         shown = stagger(drawn, place, len(INTEGERS))
@@ -69,7 +65,7 @@ def levels(c: Canvas, line: Line, scales: Sequence[float], drawn: float = 1, lit
         crowded = 1 if integer in (LOWEST, 0, HIGHEST) else clamp((room - ROOM_FOR_AN_INTEGER) / 8 + 1)
         with c.fade(shown * crowded * line.in_view(integer * scales[0])):
             at = line.x(integer * scales[0]), AREA.top - 30
-            c.text(signed(integer), at, READ, INK.mix(MATRIX_B, lit), "centre")
+            c.text(number(integer), at, READ, INK.mix(MATRIX_B, lit), "centre")
 
 
 def gap(c: Canvas, line: Line, scale: float, words: str) -> None:
@@ -84,7 +80,7 @@ def scales_at(step: Step[Run]) -> list[float]:
     return [lerp(step.before.scales[first], step.after.scales[first], step.eased) for first in firsts]
 
 
-def weights(c: Canvas, line: Line, step: Step[Run], dropped: float = 1) -> None:
+def weights(c: Canvas, line: Line, step: Step[Run], dropped: float) -> None:
     """A ring stays where each weight was, and what rounding lost is hatched."""
     scales = scales_at(step)
     for row, pair in enumerate(zip(step.before.weights, step.after.weights, strict=True)):
@@ -100,8 +96,8 @@ def weights(c: Canvas, line: Line, step: Step[Run], dropped: float = 1) -> None:
             c.dot(now, RADIUS, MATRIX_B, name=f"weight:{row}")
 
 
-def lost(c: Canvas, at: Point, x: float, height: float = 11) -> None:
-    waste(c, Box(min(at[0], x), at[1] - height / 2, abs(at[0] - x), height), radius=0)
+def lost(c: Canvas, at: Point, x: float) -> None:
+    waste(c, Box(min(at[0], x), at[1] - RADIUS / 2, abs(at[0] - x), RADIUS), radius=0)
 
 
 def out_of_reach(c: Canvas, line: Line, values: Sequence[float], scale: float) -> None:
@@ -124,6 +120,26 @@ def unused(c: Canvas, line: Line, values: Sequence[float], scale: float) -> None
 def ring(c: Canvas, at: Point, shown: float) -> None:
     size = lerp(110, 44, shown)
     c.rect(Box.around(at, size, size), stroke=INK, thickness=4, radius=size / 2, opacity=shown)
+
+
+def damage(c: Canvas, m: Moment, line: Line, step: Step[Run], outlier: Point) -> None:
+    """What the outlier has done, in figures."""
+    with c.fade(m.cue("widen", delay=1.6) * (1 - m.cue("closer", 0.3))):
+        c.text("outlier", (outlier[0] - 10, outlier[1] + 54), 44, INK, "centre", plate=BACKGROUND)
+    with c.appear(m.during("collapsed", "groups")):
+        words = f"{step.trace.states[2].zeros} of {line.rows} become zero"
+        c.text(words, (AREA.left, 190), 64, INK, font="bold", name="zeros")
+    with c.appear(m.cue("groups", delay=0.6)):
+        words = f"average error: {number(step.blend(lambda state: state.error), 2)}"
+        c.text(words, (AREA.left, 190), 64, STALL, font="bold", name="error")
+    with c.appear(m.cue("closer", delay=1.8)):
+        y = outlier[1]
+        c.arrow([(STAGE.right - 90, y), (STAGE.right, y)], INK, 5)
+        c.text("outlier", (STAGE.right - 104, y), 44, INK, "right", plate=BACKGROUND)
+    for group, scale in enumerate(scales_at(step)):
+        with c.fade(m.cue("part", delay=0.8) * (1 - m.cue("closer", 0.3))):
+            at = line.band(group).at(0.62, 0.5)
+            c.text(f"scale {scale:.2f}", at, 44, INK, "centre", plate=BACKGROUND, name=f"group-scale:{group}")
 
 
 def _nearest(position: float, softness: float) -> float:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from model.topics.dequant import Result, Run, State
+from narration.figures import number
 from scenes.kit.canvas import Canvas
 from scenes.kit.layout import STAGE, Box
-from scenes.kit.motion import along, arc, clamp, lerp, part, stagger
+from scenes.kit.motion import Point, along, arc, clamp, lerp, part, stagger
 from scenes.kit.short_figure import figure
 from scenes.kit.theme import INK, LINE, MATRIX_B, MUTED, PANEL, READ, REGISTER, Colour
-from scenes.pictures.quantisation.levels import signed
 from video.moment import Step
 
 PACKED = Box(STAGE.left, 190, STAGE.width, 90)
@@ -62,7 +62,7 @@ def filling(c: Canvas, result: Result, offset: float, packed_in: float) -> None:
     for index, code in enumerate(result.nibbles):
         slot = nibble_box(PACKED, result, index)
         x, t = slot.centre[0], stagger(packed_in, result.count - 1 - index, result.count, 0.6)
-        c.text(signed(code - result.zero_point), (x, 770), 72, MATRIX_B, "centre", name=f"integer:{index}")
+        c.text(number(code - result.zero_point), (x, 770), 72, MATRIX_B, "centre", name=f"integer:{index}")
         c.arrow([(x, 710), (x, 500)], LINE, 4, drawn=offset)
         with c.fade(part(offset, 0.5, 1)):
             c.text(f"+ {result.zero_point}", (x + 16, 610), READ, MUTED)
@@ -148,16 +148,7 @@ def _arithmetic(c: Canvas, step: Step[Run], chain: Sequence[Box]) -> None:
                 else along(arc(source.centre, box.centre, -40 if not place else 0), done)
             )
             with c.fade(done if leaving else part(done, 0.3, 0.6) if place else clamp(done * 8)):
-                c.text(
-                    figure(value),
-                    at,
-                    60,
-                    colour,
-                    "centre",
-                    font="bold",
-                    within=box.width - 24,
-                    name=f"result:{label}",
-                )
+                _result(c, label, value, at, box, colour)
         source = box
     if len(chain) > len(links):
         _total(c, step, chain[-1])
@@ -167,16 +158,12 @@ def _total(c: Canvas, step: Step[Run], box: Box) -> None:
     total = (step.after if step.t > 0.8 else step.before).sum
     c.text("sum", box.at(0.5, 0, dy=-32), READ, MUTED, "centre")
     c.rect(box, PANEL, REGISTER, thickness=3, radius=14)
-    c.text(
-        figure(total),
-        box.centre,
-        60,
-        REGISTER,
-        "centre",
-        font="bold",
-        within=box.width - 24,
-        name="result:sum",
-    )
+    _result(c, "sum", total, box.centre, box, REGISTER)
+
+
+def _result(c: Canvas, label: str, value: float, at: Point, box: Box, colour: Colour) -> None:
+    room = box.width - 24
+    c.text(figure(value), at, 60, colour, "centre", font="bold", within=room, name=f"result:{label}")
 
 
 def _reached(step: Step[Run], operation: str, start: float, end: float) -> float:

@@ -13,7 +13,7 @@ SLABS = (Box(STAGE.left + 6, 230, 300, 300), Box(STAGE.left + 6, 620, 300, 300))
 OPENING = Box(180, 220, 700, 700)
 
 
-def slabs(c: Canvas, full: Curve, narrow: Curve, squeezed: float, placed: float = 1) -> None:
+def slabs(c: Canvas, full: Curve, narrow: Curve, squeezed: float, placed: float) -> None:
     """A copy of the weights comes down, and is squeezed."""
     first = OPENING.towards(SLABS[0], placed)
     slab(c, first, 1)

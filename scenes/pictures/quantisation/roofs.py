@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from narration.figures import number, speed
+from narration.figures import plural, speed
 from scenes.kit import roofline
 from scenes.kit.canvas import Canvas
 from scenes.kit.layout import Box
-from scenes.kit.motion import Point, clamp, part
+from scenes.kit.motion import clamp, part
 from scenes.kit.plot import Axis, Plot
 from scenes.kit.roofline import Roof
 from scenes.kit.theme import COMPUTE, DIM, INK, MATRIX_A
@@ -33,9 +33,10 @@ def batch_on_roof(c: Canvas, roof: Roof, intensity: float, batch: int, placed: f
     x, y = roofline.on_roof(plot, roof, intensity)
     with c.fade(placed):
         roofline.kernel_dot(c, (x, y), MATRIX_A, 19)
-        words = f"{number(batch)} token{'s' * (batch > 1)}"
         with c.fade(1 - ridged):
-            c.text(words, (x + 10, y - 76), 48, MATRIX_A, "centre", font="bold", name="batch")
+            c.text(
+                plural(batch, "token"), (x + 10, y - 76), 48, MATRIX_A, "centre", font="bold", name="batch"
+            )
 
 
 def rising(c: Canvas, gpus: Sequence[Generation], raised: float, unfed: float) -> None:
@@ -56,7 +57,7 @@ def rising(c: Canvas, gpus: Sequence[Generation], raised: float, unfed: float) -
             x, y = plot.point(plot.x.high, roof.peak)
             words = f"{name}: {speed(roof.peak)}"
             c.text(words, (x, y - 40), 44, COMPUTE, "right", name=f"peak:{place}")
-    ends: list[Point] = [plot.point(1.5 * roofs[-1].ridge, roof.peak) for roof in (roofs[0], roofs[-1])]
+    ends = [plot.point(1.5 * roofs[-1].ridge, roof.peak) for roof in (roofs[0], roofs[-1])]
     c.arrow([ends[0], (ends[1][0], ends[1][1] + 14)], INK, 6, drawn=unfed)
     with c.appear(unfed):
         c.text("can we feed it?", (ends[1][0] + 30, ends[1][1] + 130), 56, INK, font="bold")

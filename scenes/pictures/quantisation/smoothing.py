@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from narration.figures import number
 from scenes.kit.canvas import Canvas
 from scenes.kit.emphasis import outline
 from scenes.kit.equation import Item, Term, equation
@@ -9,7 +10,6 @@ from scenes.kit.labels import credit, tag, waste
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import part
 from scenes.kit.theme import BACKGROUND, INK, LARGE, MATRIX_A, MATRIX_B, MUTED, READ, STALL, Colour
-from scenes.pictures.quantisation.levels import signed
 from video.moment import Moment
 
 Matrix = Sequence[Sequence[float]]
@@ -46,20 +46,13 @@ def draw(c: Canvas, m: Moment, wildness: int) -> None:
     with c.appear(m.cue("smoothing")):
         c.text("weights", WEIGHT_ROW.at(0, 0.5, -24), READ, MATRIX_B, "right")
         _changing(c, WEIGHT_ROW, [WEIGHTS], _scaled([WEIGHTS], FACTOR), m.cue("multiplied", 1), MATRIX_B)
-    for cue, box, sign, colour, name in (
-        ("divided", INPUTS, "÷", MATRIX_A, "divided"),
-        ("multiplied", WEIGHT_ROW, "×", MATRIX_B, "multiplied"),
+    for cue, box, sign, colour in (
+        ("divided", INPUTS, "÷", MATRIX_A),
+        ("multiplied", WEIGHT_ROW, "×", MATRIX_B),
     ):
         with c.appear(m.cue(cue)):
-            c.text(
-                f"{sign} {FACTOR}",
-                _column(box).at(0.5, 1, dy=50),
-                52,
-                colour,
-                "centre",
-                font="bold",
-                name=name,
-            )
+            at = _column(box).at(0.5, 1, dy=50)
+            c.text(f"{sign} {FACTOR}", at, 52, colour, "centre", font="bold", name=cue)
     with c.appear(m.cue("unchanged")):
         before = _product(wild[0][WILD], WEIGHTS[WILD], "before")
         after = _product(calm[0][WILD], WEIGHTS[WILD] * FACTOR, "after")
@@ -83,9 +76,9 @@ def _column(box: Box) -> Box:
 
 def _product(activation: float, weight: float, name: str) -> list[Item]:
     return [
-        Term(signed(activation), MATRIX_A, name=f"{name}:activation"),
+        Term(number(activation), MATRIX_A, name=f"{name}:activation"),
         "×",
-        Term(signed(weight), MATRIX_B, name=f"{name}:weight"),
+        Term(number(weight), MATRIX_B, name=f"{name}:weight"),
     ]
 
 
@@ -101,7 +94,7 @@ def _changing(
                 waste(c, cell.inset(6))
             with c.fade(1 if old == new else abs(2 * t - 1)):
                 c.text(
-                    signed(old if t < 0.5 else new),
+                    number(old if t < 0.5 else new),
                     cell.centre,
                     38,
                     INK,

@@ -7,16 +7,7 @@ from scenes.kit.equation import Item, Over, Term, equation
 from scenes.kit.layout import Box
 from scenes.kit.motion import lerp
 from scenes.kit.plot import Axis, Plot
-from scenes.kit.theme import (
-    HBM,
-    INK,
-    LARGE,
-    MATRIX_A,
-    MATRIX_B,
-    MATRIX_V,
-    MUTED,
-    READ,
-)
+from scenes.kit.theme import HBM, INK, LARGE, MATRIX_A, MATRIX_B, MATRIX_V, MUTED, READ
 from video.moment import Moment
 
 CHART = Box(200, 190, 1600, 640)

@@ -8,7 +8,7 @@ from narration.figures import bandwidth, data, duration, number, percent
 from scenes.kit.canvas import Canvas
 from scenes.kit.equation import Item, Over, Term, equation
 from scenes.kit.layout import Box
-from scenes.kit.motion import Point, lerp, part
+from scenes.kit.motion import lerp, part
 from scenes.kit.rungs import credit_for
 from scenes.kit.theme import HBM, INK, LARGE, LINE, MATRIX_A, MATRIX_B, MUTED, PANEL, READ
 from video.moment import Moment
@@ -33,27 +33,27 @@ def given(c: Canvas, side: int, title: str, figure: str, name: str) -> None:
     c.text(figure, (x, y + 56), LARGE, colour, "right" if side else "left", font="bold", name=name)
 
 
-def the_sum(c: Canvas, result: Result, rate: float, rest: float, lit: Sequence[float], name: str) -> None:
+def the_sum(c: Canvas, result: Result, rate: float, rest: float, lit: Sequence[float]) -> None:
     """`lit` brings in the division, the rest and the total. `rate` is what the pipe really gives."""
     size = result.read_weight_bytes
-    top = Term(data(size), MATRIX_B, name=f"{name}:bytes")
-    bottom = Term(bandwidth(rate, 2), HBM, name=f"{name}:rate")
+    top = Term(data(size), MATRIX_B, name="own:bytes")
+    bottom = Term(bandwidth(rate, 2), HBM, name="own:rate")
     items: list[Item] = [
         Over([top], [bottom]),
         "+",
-        Term(duration(rest, 2), name=f"{name}:rest"),
+        Term(duration(rest, 2), name="own:rest"),
         "≈",
-        Term(duration(size / rate + rest), name=f"{name}:time"),
+        Term(duration(size / rate + rest), name="own:time"),
     ]
     for count, shown, later in zip((1, 3, 5), lit, (*lit[1:], 0), strict=True):
         with c.fade(shown * (later < 1)):
             equation(c, items[:count], (SUM_AT[0] - 480, SUM_AT[1]), 80, "left")
 
 
-def verdict(c: Canvas, x: float, figure: str, words: str, name: str, bold: bool = True) -> None:
-    at: Point = (x, VERDICT_Y - 10)
-    c.text(figure, at, 96 if bold else 72, MATRIX_A if bold else MUTED, "centre", font="bold", name=name)
-    c.text(words, (x, VERDICT_Y + 72), READ, INK if bold else MUTED, "centre")
+def verdict(c: Canvas, x: float, figure: str, words: str, name: str, final: bool) -> None:
+    at = x, VERDICT_Y - 10
+    c.text(figure, at, 96 if final else 72, MATRIX_A if final else MUTED, "centre", font="bold", name=name)
+    c.text(words, (x, VERDICT_Y + 72), READ, INK if final else MUTED, "centre")
 
 
 def the_rule(c: Canvas, m: Moment, fullness: float, rest: float) -> None:

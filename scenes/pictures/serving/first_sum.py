@@ -13,7 +13,7 @@ from video.drawing.glyphs import text_width
 SMALL_CHIP = Box.around(CHIP.at(0.8, 0.5), 250, 125)
 
 
-def sources(c: Canvas, recounted: float, phase: float = 0) -> None:
+def sources(c: Canvas, recounted: float, phase: float) -> None:
     """The chip gives way to the pipe that feeds it, and operations to bytes."""
     with c.fade(part(recounted, 0.4, 1)):
         memory = Box.around(CHIP.at(0, 0.5, 40), 80, 220)

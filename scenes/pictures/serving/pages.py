@@ -60,15 +60,15 @@ def reserved(c: Canvas, m: Moment, trace: Run) -> None:
 
 def paged(c: Canvas, m: Moment, step: Step[Run]) -> None:
     """Each page leaves its row for the first free place. Then one conversation gives way to another."""
-    trace, grown, moved = step.trace, step.before, m.cue("hand-out", 2.4)
+    trace, state, moved = step.trace, step.before, m.cue("hand-out", 2.4)
     changing = m.cue("join")
     _walls(c)
-    for place, page in enumerate(grown.pages):
+    for place, page in enumerate(state.pages):
         offered = 0 if page else m.cue("freed", delay=0.06 * place)
         c.rect(page_box(trace, place), stroke=LINE.mix(MATRIX_A, offered), thickness=lerp(1.5, 2.5, offered))
-    for place, page in enumerate(grown.pages):
+    for place, page in enumerate(state.pages):
         if page:
-            nth = _places(grown, page.user).index(place)
+            nth = _places(state, page.user).index(place)
             box = page_box(trace, page.user * trace.params.longest + nth).towards(
                 page_box(trace, place), moved
             )
@@ -82,7 +82,7 @@ def paged(c: Canvas, m: Moment, step: Step[Run]) -> None:
             with c.fade(part(step.t, 0, 0.3)):
                 _page(c, trace, arriving, page_box(trace, place).moved(0, 500 * (1 - step.eased)), 0, "")
     with c.fade(1 - changing):
-        _table(c, trace, grown, FOLLOWED, m.ramp("table", 1.8))
+        _table(c, trace, state, m.ramp("table", 1.8))
     for x, cue, words in (
         (0, "ends", "A ends"),
         (260, "newcomer", f"{ascii_uppercase[trace.result.users]} joins"),
@@ -90,7 +90,7 @@ def paged(c: Canvas, m: Moment, step: Step[Run]) -> None:
         with c.appear(m.cue(cue, delay=0.9)):
             c.text(words, (MEMORY.left + x, TABLE.centre[1]), 56, MATRIX_V, font="bold")
     with c.appear(m.cue("freed")):
-        free = f"{plural(grown.pages.count(None), 'page')} free"
+        free = f"{plural(state.pages.count(None), 'page')} free"
         c.text(free, (MEMORY.right, TABLE.centre[1]), 56, MATRIX_A, "right", font="bold", name="free")
     with c.appear(m.cue("continuous")):
         c.text("+ continuous batching", (TITLE[0] + 500, TITLE[1]), 60, MATRIX_A, font="bold")
@@ -118,11 +118,11 @@ def _entry(nth: int) -> Box:
     return Box(TABLE.left + 146 * nth, TABLE.top, 136, TABLE.height)
 
 
-def _table(c: Canvas, trace: Run, state: State, user: int, shown: float) -> None:
-    """Each of the conversation's pages sends down its number, in order."""
-    places = _places(state, user)
+def _table(c: Canvas, trace: Run, state: State, shown: float) -> None:
+    """Each of the followed conversation's pages sends down its number, in order."""
+    places = _places(state, FOLLOWED)
     with c.fade(clamp(5 * shown)):
-        c.text(f"{ascii_uppercase[user]}'s pages", TABLE.at(0, 0.5, -30), LARGE, MATRIX_V, "right")
+        c.text(f"{ascii_uppercase[FOLLOWED]}'s pages", TABLE.at(0, 0.5, -30), LARGE, MATRIX_V, "right")
     for nth, place in enumerate(places):
         page, sent = page_box(trace, place), stagger(shown, nth, len(places))
         with c.fade(part(sent, 0, 0.2)):

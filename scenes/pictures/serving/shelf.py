@@ -15,18 +15,17 @@ class Shelf(NamedTuple):
     span: float  # the bytes that its whole width stands for
     weights: float
     cache: float  # of one user
-    box: Box = SHELF
 
     def piece(self, start: float, size: float) -> Box:
-        scale = self.box.width / self.span
-        return self.box._replace(left=self.box.left + start * scale, width=size * scale)
+        scale = SHELF.width / self.span
+        return SHELF._replace(left=SHELF.left + start * scale, width=size * scale)
 
-    def caches(self, first: float, count: float = 1) -> Box:
-        return self.piece(self.weights + first * self.cache, count * self.cache)
+    def _cache_of(self, user: int) -> Box:
+        return self.piece(self.weights + user * self.cache, self.cache)
 
     def slot(self, user: int) -> Box:
         """A cache, parted from the one before."""
-        box = self.caches(user)
+        box = self._cache_of(user)
         gap = min(box.width / 5, 5)
         return box._replace(left=box.left + gap, width=box.width - gap)
 
@@ -44,6 +43,6 @@ class Shelf(NamedTuple):
             )
 
     def caption(self, c: Canvas, weights: str, caches: str) -> None:
-        first = c.text(weights, self.box.at(0, 1, dy=48), READ, MATRIX_B, name="caption:weights")
-        at = max(self.caches(0).left, first.right + 50), first.centre[1]
+        first = c.text(weights, SHELF.at(0, 1, dy=48), READ, MATRIX_B, name="caption:weights")
+        at = max(self._cache_of(0).left, first.right + 50), first.centre[1]
         c.text(caches, at, READ, MATRIX_V, within=STAGE.right - at[0], name="caption:caches")

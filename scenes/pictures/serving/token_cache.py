@@ -16,8 +16,8 @@ def one_token(c: Canvas, shape: Shape, layered: float, unshared: float) -> None:
     places = STACKS.columns(sharing, 24)
     column = places[0]
     with c.fade(lerp(DIM, 1, layered)):
-        _pair(c, column, 6)
-    _pair(c, column.rows(shape.layers)[0], 6)
+        _pair(c, column)
+    _pair(c, column.rows(shape.layers)[0])
     _rule_layers(c, column, shape.layers)
     c.text([("key   ", MATRIX_B), ("value", MATRIX_V)], column.at(0.5, 0, dy=-32), BODY, anchor="centre")
     token_card(c, Box.around((190, column.centre[1]), 190, 96), "cat")
@@ -32,8 +32,8 @@ def one_token(c: Canvas, shape: Shape, layered: float, unshared: float) -> None:
         c.text("not needed, because heads share them", at, READ, MUTED, "centre")
 
 
-def _pair(c: Canvas, box: Box, gap: float) -> None:
-    for half, colour in zip(box.columns(2, gap), (MATRIX_B, MATRIX_V), strict=True):
+def _pair(c: Canvas, box: Box) -> None:
+    for half, colour in zip(box.columns(2, 6), (MATRIX_B, MATRIX_V), strict=True):
         c.rect(half, colour, radius=2)
 
 

@@ -15,18 +15,7 @@ from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import lerp, log_lerp, part
 from scenes.kit.peak_division import weights
 from scenes.kit.plot import Axis
-from scenes.kit.theme import (
-    BACKGROUND,
-    HBM,
-    INK,
-    LINE,
-    MATRIX_B,
-    MUTED,
-    ON_FILL,
-    PANEL,
-    READ,
-    SMALL,
-)
+from scenes.kit.theme import BACKGROUND, HBM, INK, LINE, MATRIX_B, MUTED, ON_FILL, PANEL, READ, SMALL
 from video.moment import Moment
 
 TRACK = Box(330, 0, 1260, 130)
@@ -48,12 +37,11 @@ def draw(c: Canvas, m: Moment, trial: Result, measured: Measurement) -> None:
     closed, near = m.cue("closed", 2), m.cue("budget", 1.6)
     span = log_lerp(eager, compiled, near) * MARGIN
 
-    def bar(top: float, start: float, end: float, height: float = TRACK.height) -> Box:
-        scale = TRACK.width / span
-        return Box(TRACK.left + start * scale, top, (end - start) * scale, height)
+    def bar(top: float, time: float, height: float = TRACK.height) -> Box:
+        return Box(TRACK.left, top, time * (TRACK.width / span), height)
 
     def label(top: float, words: str, end: float, name: str) -> None:
-        _label(c, bar(top, 0, end), words, end, name)
+        _label(c, bar(top, end), words, end, name)
 
     with c.fade(1 - m.cue("floor")):
         c.reuse(chip, CHIP)
@@ -68,21 +56,21 @@ def draw(c: Canvas, m: Moment, trial: Result, measured: Measurement) -> None:
     with c.appear(m.during("compile", "budget")):
         call = 'torch.compile(step, mode="reduce-overhead")'
         c.text(call, (STAGE.right, TOP + TRACK.height / 2), 38, INK, "right", font="mono")
-    credit(c, f"Measured: {trial.shape.name}, one user, {measured.gpu}; {measured.credit}")
+    _credit(c, trial, measured)
     first, rise = TOP + 30 * near, MIDDLE - 50 * near
     with c.appear(m.cue("floor")):
         words = [(data(trial.read_weight_bytes), MATRIX_B), (" ÷ ", MUTED), (bandwidth(trial.bandwidth), HBM)]
         c.text(words, (TRACK.left, first - 36), READ)
-    c.rect(bar(first, 0, trial.step_time * m.cue("floor", 1)), MATRIX_B)
+    c.rect(bar(first, trial.step_time * m.cue("floor", 1)), MATRIX_B)
     with c.fade(m.cue("floor")):
         label(first, "at best", trial.step_time, "floor")
 
     opened, end = m.cue("timeline", 1), lerp(eager, compiled, closed)
     with c.fade(1 - opened):
-        c.rect(bar(rise, 0, eager * m.cue("eager", 1.6)), MUTED)
+        c.rect(bar(rise, eager * m.cue("eager", 1.6)), MUTED)
         with c.fade(m.cue("eager", delay=1.6)):
             slower = f"{number(eager / trial.step_time, 1)} times as long. Why?"
-            c.text(slower, bar(rise, 0, eager).centre, 56, BACKGROUND, "centre", font="bold", name="slower")
+            c.text(slower, bar(rise, eager).centre, 56, BACKGROUND, "centre", font="bold", name="slower")
     with c.fade(part(closed, 0.7, 1) * (1 - m.cue("budget", 0.3))):
         was = TRACK._replace(top=MIDDLE, width=TRACK.width / MARGIN)
         c.line([was.at(1, 0), was.at(1, 1)], MUTED, 3, dash=8)
@@ -92,20 +80,18 @@ def draw(c: Canvas, m: Moment, trial: Result, measured: Measurement) -> None:
         label(rise, "compiled" if closed > 0.5 else "the GPU" if opened > 0.5 else "measured", end, "real")
     with c.fade(opened * (1 - part(near, 0, 0.5))):
         with c.fade(1 - part(closed, 0.8, 1)):
-            waste(c, bar(rise, 0, end))
-        _launches(c, m, bar(HOST_TOP, 0, eager, 70), bar(rise, 0, end), compiled / end)
+            waste(c, bar(rise, end))
+        _launches(c, m, bar(HOST_TOP, eager, 70), bar(rise, end), compiled / end)
 
     real = m.fact("achievable", float)
     with c.fade(part(near, 0.3, 0.8)):
         wide = Token("wide", trial.read_weight_bytes, m.fact("rest", float))
-        _parts(c, bar(rise, 0, compiled), wide, real, m.cue("reading", 1.2), m.cue("the-rest"))
+        _parts(c, bar(rise, compiled), wide, real, m.cue("reading", 1.2), m.cue("the-rest"))
     with c.appear(m.cue("real-pipe")):
         share = f"at {percent(real / trial.bandwidth, 2)} of the pipe"
         c.text(share, (TRACK.left + 170, rise - 36), READ, HBM)
     with c.appear(m.cue("such-as")):
-        c.text(
-            "likely small kernels, and tails", bar(rise, 0, compiled).at(1, 1, dy=44), READ, MUTED, "right"
-        )
+        c.text("likely small kernels, and tails", bar(rise, compiled).at(1, 1, dy=44), READ, MUTED, "right")
 
 
 def quantised(c: Canvas, m: Moment, trial: Result, measured: Measurement) -> None:
@@ -118,7 +104,7 @@ def quantised(c: Canvas, m: Moment, trial: Result, measured: Measurement) -> Non
         for top, time in zip(COMPARED, (compiled, size / real + rest, packed), strict=True)
     )
     _axis(c, span)
-    credit(c, f"Measured: {trial.shape.name}, one user, {measured.gpu}; {measured.credit}")
+    _credit(c, trial, measured)
     _parts(c, before, Token("wide", trial.read_weight_bytes, rest), real, 1, 1)
     _label(c, before, "16 bits", compiled, "wide")
     reading = before._replace(width=before.width * (1 - rest / compiled))
@@ -140,6 +126,10 @@ def quantised(c: Canvas, m: Moment, trial: Result, measured: Measurement) -> Non
         c.rect(after, MUTED)
         c.text("only the total was timed", after.centre, READ, BACKGROUND, "centre", font="bold")
         _label(c, after, "measured", packed, "packed")
+
+
+def _credit(c: Canvas, trial: Result, measured: Measurement) -> None:
+    credit(c, f"Measured: {trial.shape.name}, one user, {measured.gpu}; {measured.credit}")
 
 
 def _label(c: Canvas, row: Box, words: str, time: float, name: str) -> None:

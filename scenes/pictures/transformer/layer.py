@@ -185,7 +185,7 @@ class Diagram(NamedTuple):
         return [self.at(x + side * STEP / 2, BRANCH_Y + mouth / 2) for side, mouth in corners]
 
 
-def close_up(left: float, scale: float, top: float = 150) -> Box:
+def close_up(left: float, scale: float, top: float) -> Box:
     """The frame that puts this place at the stage's top left corner."""
     x, y = STAGE.left - (left - WHOLE.left) * scale, STAGE.top - (top - WHOLE.top) * scale
     return Box(x, y, WHOLE.width * scale, WHOLE.height * scale)

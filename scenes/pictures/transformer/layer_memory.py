@@ -1,7 +1,7 @@
 """Main memory under the layer: the trips between its kernels, and the weights and cache that they read."""
 
 import math
-from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 
 from model.topics.transformer import Result, Run, State
@@ -29,8 +29,8 @@ def draw_memory(c: Canvas, name: str = "") -> None:
     c.text(name, MEMORY.at(0, 1, 30, -40), READ, HBM)
 
 
-def joined(state: State, earlier: str, later: str) -> float:
-    return any({earlier, later} <= {kernel.id, *kernel.absorbed} for kernel in state.layer.kernels)
+def _joined(kernels: set[str], state: State) -> bool:
+    return any(kernels <= {kernel.id, *kernel.absorbed} for kernel in state.layer.kernels)
 
 
 def card(kernel: str) -> Box:
@@ -40,7 +40,7 @@ def card(kernel: str) -> Box:
     )
 
 
-def draw_cards(c: Canvas, step: Step[Run], cut: float = 1) -> None:
+def draw_cards(c: Canvas, step: Step[Run], cut: float) -> None:
     """A numbered one under each kernel. When two are fused, a wider card covers both."""
     t = step.eased
     for state, shown, numbered in ((step.before, 1, 1 - part(t, 0, 0.5)), (step.after, t, part(t, 0.5, 1))):
@@ -53,12 +53,12 @@ def draw_cards(c: Canvas, step: Step[Run], cut: float = 1) -> None:
                     c.text(str(place + 1) if place else "kernel 1", box.centre, BODY, INK, "centre")
 
 
-def draw_trips(c: Canvas, diagram: Diagram, step: Step[Run], travelled: float = 1) -> None:
+def draw_trips(c: Canvas, diagram: Diagram, step: Step[Run], travelled: float) -> None:
     """Down with each result, and straight back up, until its two kernels are joined."""
     trips = list(pairwise(ACROSS))
     for place, (earlier, later) in enumerate(trips):
         x, t = EDGES[place + 1], clamp(travelled * len(trips) - place)
-        lifted = step.blend(_joining(earlier, later))
+        lifted = step.blend(partial(_joined, {earlier, later}))
         side = _side(diagram, sum(band for band, _ in diagram.bands(earlier)) / ROW)
         result = Box(x - side / 2, SHELF.top, side, side)
         with c.fade(1 - lifted):
@@ -77,10 +77,6 @@ def _score_rows(diagram: Diagram) -> float:
 def _side(diagram: Diagram, rows: float) -> float:
     """Of a square whose area is its bytes, on a scale at which the scores fit."""
     return min(ROW, LARGEST_SQUARE / math.sqrt(_score_rows(diagram))) * math.sqrt(rows)
-
-
-def _joining(earlier: str, later: str) -> Callable[[State], float]:
-    return lambda state: joined(state, earlier, later)
 
 
 def draw_scores(c: Canvas, diagram: Diagram, spilled: float) -> None:
@@ -119,7 +115,7 @@ def draw_matrices(c: Canvas, diagram: Diagram, dropped: float) -> None:
         c.rect(diagram.place(kernel).towards(box, t), MATRIX_B, opacity=clamp(4 * t), name=f"store:{kernel}")
 
 
-def draw_stores(c: Canvas, result: Result, weights: float = 1, cache: float = 1) -> None:
+def draw_stores(c: Canvas, result: Result, weights: float, cache: float) -> None:
     for kernel, box in shelved(result).items():
         c.rect(box, MATRIX_B if kernel in GEMMS else MATRIX_V, name=f"store:{kernel}")
     for shown, at, colour, size, name in (
