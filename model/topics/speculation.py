@@ -5,13 +5,13 @@ from itertools import accumulate
 from pydantic import Field
 
 from model.gpu import Gpu
-from model.quantity import Count
+from model.quantity import Count, Real
 from model.topic import Frozen, Trace
 
 
 class Params(Frozen):
     guesses: Count = Field(4, ge=1, le=64, description="Tokens that the small model guesses for each step")
-    acceptance: float = Field(
+    acceptance: Real = Field(
         0.7, ge=0, le=1, description="Chance that a guess is kept, if all those before it were"
     )
 

@@ -12,6 +12,6 @@ def test_it_agrees_with_guesses_made_at_random():
     assert play("speculation").result.tokens_per_step == pytest.approx(1 + kept / steps, rel=0.01)
 
 
-@pytest.mark.parametrize(("acceptance", "tokens"), [(0, 1), (0.5, 1.875), (1, 4)])
+@pytest.mark.parametrize(("acceptance", "tokens"), [(0, 1), (0.5, 1.875), ("2**-1", 1.875), (1, 4)])
 def test_a_step_yields_at_least_one_token_and_at_most_one_more_than_its_guesses(acceptance, tokens):
     assert play("speculation", guesses=3, acceptance=acceptance).result.tokens_per_step == tokens
