@@ -46,6 +46,7 @@ def test_a_layer_that_is_not_square():
 @seeded
 @given(any_gpu, st.sampled_from(FORMATS), counts(1, 300, 2**20), counts(1, 10_000, 2**20))
 @example("a100", "bf16", 1, 33)
+@example("v100", "bf16", 1, 33)
 def test_knees_and_crossings_lie_on_the_curves(gpu_id, name, batch, size):
     assume(name != "w8a8" or GPUS[gpu_id].has("peak_int8"))
     trace = play("quant", gpu_id, format=name, batch=batch, size=size)
@@ -60,7 +61,7 @@ def test_knees_and_crossings_lie_on_the_curves(gpu_id, name, batch, size):
             assert (point.bound == "compute") == (curve.knee is not None and point.batch >= curve.knee)
     times = {curve.format: curve.times for curve in result.curves}
     reported = {(each.leader, each.chaser): each.batch for each in result.crossings}
-    for leader, chaser in ((a, b) for a in FORMATS for b in FORMATS if times[a][0] < times[b][0]):
+    for leader, chaser in ((a, b) for a in times for b in times if times[a][0] < times[b][0]):
         pairs = zip(result.batches, times[leader], times[chaser], strict=True)
         caught = next((at for at, ahead, behind in pairs if behind <= ahead), None)
         expected = reported.get((leader, chaser))
