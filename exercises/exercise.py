@@ -90,7 +90,7 @@ class Subject:
     figures: Mapping[str, str] = field(default_factory=dict)
 
 
-def rounded(value: float, unit: str = "") -> Amount:
+def rounded(value: float, unit: str) -> Amount:
     return Amount(value, unit, ROUNDING_TOLERANCE)
 
 

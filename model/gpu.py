@@ -7,14 +7,15 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Generic, Literal, TypeVar, cast
+from typing import Generic, Literal, TypeVar, cast, get_args
 
 from model.errors import MissingFigureError, choose
 from model.hardware import gpu_file
 from model.hardware.figures import KINDS, Figure
 from model.reading.files import FORMAT
 
-ENGINES = ("fp64", "fp32", "tf32", "fp16", "bf16", "fp8", "fp4", "int8")
+Engine = Literal["fp64", "fp32", "tf32", "fp16", "bf16", "fp8", "fp4", "int8"]
+ENGINES: tuple[Engine, ...] = get_args(Engine)
 LONGEST_ID = 48
 
 N = TypeVar("N", bound=float)

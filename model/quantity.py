@@ -91,7 +91,7 @@ def reals(value: object) -> tuple[float, ...]:
     return tuple(_item(item, place) for place, item in enumerate(items, 1))
 
 
-def written(value: float, units: Units = NO_UNIT) -> str:
+def written(value: float, units: Units) -> str:
     """Text that reads back as exactly `value`, in the largest unit that keeps it short."""
     for unit, scale in sorted(units.items(), key=lambda item: -item[1]):
         text = f"{value / scale:.6g} {unit}"

@@ -20,6 +20,7 @@ from model.topics.coalescing import LINE_BYTES, SECTOR_BYTES, Params, Result, ru
 from narration.figures import percent
 
 TYPES = {"half": 2, "float": 4, "double": 8, "float4": 16}
+SCALARS = ("half", "float", "double")
 FIELDS = ("x", "y", "z", "vx", "vy", "vz", "mass", "charge", "radius", "age")
 
 
@@ -40,7 +41,7 @@ def subject(gpu: Gpu) -> Subject:
 
 
 def stride(gpu: Gpu, random: Random) -> Exercise | None:
-    kind, step = random.choice(list(TYPES)[:3]), random.randint(2, 15)
+    kind, step = random.choice(SCALARS), random.randint(2, 15)
     if step * TYPES[kind] > 1.5 * SECTOR_BYTES:  # beyond a sector, every answer is the same
         return None
     index = f"{step} * threadIdx.x + {random.randrange(1, step)}"
@@ -94,7 +95,7 @@ def late_start(gpu: Gpu, random: Random) -> Exercise | None:
 
 
 def structs(gpu: Gpu, random: Random) -> Exercise:
-    kind = random.choice(list(TYPES)[:3])
+    kind = random.choice(SCALARS)
     fields = FIELDS[: random.randint(2, len(FIELDS) if kind != "double" else 5)]
     wanted, size = random.randrange(len(fields)), TYPES[kind]
     mixed = run(gpu, Params(stride=len(fields), offset=wanted * size, elem_bytes=size)).result
@@ -156,7 +157,7 @@ def matrix(gpu: Gpu, random: Random) -> Exercise | None:
 
 
 def useful_bandwidth(gpu: Gpu, random: Random) -> Exercise | None:
-    kind, step = random.choice(list(TYPES)[:3]), random.randint(2, 8)
+    kind, step = random.choice(SCALARS), random.randint(2, 8)
     millions = random.choice((20, 25, 40, 50, 60, 75, 80, 100))
     # Any wider, and a GPU that fetches sectors in pairs would not follow the sheet's rule.
     if step * TYPES[kind] > SECTOR_BYTES or millions * 1e6 * step * TYPES[kind] > gpu.memory_size:

@@ -4,12 +4,12 @@ from random import Random
 
 from exercises.exercise import Amount, Choice, Exercise, Part, Subject, percentage
 from model.gpu import Gpu
+from model.hardware.figures import KB
 from model.mechanics.uneven import ceil_div
 from model.topics import launch
 from model.topics.occupancy import Limit, Params, Resource, Result, fit
 from narration.figures import percent, plural
 
-KB = 1024
 THREADS = (64, 96, 128, 160, 192, 256, 320, 384, 512)
 REGISTERS = range(24, 129)
 

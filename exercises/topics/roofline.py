@@ -3,9 +3,9 @@
 from random import Random
 
 from exercises.exercise import Amount, Choice, Code, Exercise, Part, Subject, estimate, figure, rounded
-from model.gpu import Gpu
+from model.gpu import Engine, Gpu
 from model.mechanics.levels import FP32_BYTES
-from model.topics.roofline import Engine, Params, Result, run
+from model.topics.roofline import Params, Result, run
 from narration.figures import number, plural
 
 BOUNDS = {"hbm": "memory bound", "compute": "compute bound"}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from model.kernel.arithmetic import REDUCTIONS
 from model.kernel.memory import REGION_BITS, WINDOWS, Bytes, Places, Region
 from model.kernel.numbers import Bits, Mask, dtype_of, from_bits, to_bits
 from model.kernel.program import Step
@@ -12,8 +13,7 @@ from model.kernel.ptx import SPACES, Address, Operand, type_bytes
 from model.kernel.threads import LANES, Threads
 
 ATOMICS: dict[str, Callable[..., np.ndarray]] = {
-    "add": np.add, "min": np.minimum, "max": np.maximum,
-    "and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor,
+    **REDUCTIONS,
     "exch": lambda _, new: new,
     "cas": lambda old, expected, new: np.asarray(np.where(old == expected, new, old)),
     "inc": lambda old, top: np.where(old >= top, 0, old + 1),

@@ -23,6 +23,10 @@ COMPARISONS: dict[str, Operation] = {
 }
 UNORDERED = {"ltu": "ge", "leu": "gt", "gtu": "le", "geu": "lt", "equ": "ne", "neu": "eq", "nan": "num"}
 LOGIC = {"and": operator.and_, "or": operator.or_, "xor": operator.xor}
+REDUCTIONS: dict[str, np.ufunc] = {
+    "add": np.add, "min": np.minimum, "max": np.maximum,
+    "and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor,
+}  # fmt: skip
 WHOLE = ("rni", "rzi", "rmi", "rpi")
 # An instruction with any other word in its name is refused, as it would be worked out wrongly.
 KNOWN_WORDS = {

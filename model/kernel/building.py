@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from model.errors import InputError
@@ -15,7 +15,8 @@ from model.kernel.program import Program
 from model.kernel.ptx import Module, read_ptx
 from model.reading.build_log import Kernel, kernels_in
 from model.reading.files import read_text
-from model.reading.ptxas import pick_kernel
+from model.reading.ptxas import own_target, pick_kernel
+from model.reading.symbols import bare_name
 from model.reading.validation import shown
 
 WANTED = "gpu_explainer_kernel"
@@ -29,7 +30,7 @@ class Build:
     resources: Kernel | None  # unknown without ptxas
     path: Path  # of the text that the program's lines count
     text: str
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
 
 
 def build(
@@ -40,7 +41,7 @@ def build(
         return _from_ptx(path, text, wanted, gpu)
     if lacking := [each for each in includes if not each.is_dir()]:
         raise InputError(f"-I: there is no folder {lacking[0]}")
-    target = toolkit.target_for(gpu.compute_capability)
+    target = toolkit.target_for(own_target(gpu))
     try:
         compiled = toolkit.compile_ptx(
             path, text + _instantiation(wanted), target, tuple(includes), tuple(defines)
@@ -82,7 +83,7 @@ def _from_ptx(path: Path, ptx: str, wanted: str | None, gpu: Gpu) -> Build:
     assembled = None
     if toolkit.is_installed():
         with suppress(InputError):
-            assembled = toolkit.assemble(ptx, target := toolkit.target_for(gpu.compute_capability))
+            assembled = toolkit.assemble(ptx, target := toolkit.target_for(own_target(gpu)))
             notes += _target_notes(target, gpu)
     if not assembled:
         notes.append("ptxas did not build it, so its registers are unknown, and no loads are taken as merged")
@@ -109,7 +110,7 @@ def _instantiation(wanted: str | None) -> str:
 
 def _symbol(module: Module, wanted: str | None, path: Path, unmade: Sequence[str]) -> str:
     names = {name: full_name(name) for name, each in module.functions.items() if each.is_kernel}
-    made = {name.partition("<")[0].rpartition("::")[2] for name in names.values()}
+    made = {bare_name(name) for name in names.values()}
     unmade = [name for name in unmade if name not in made]
     if wanted in unmade or (unmade and not names):
         name = wanted if wanted in unmade else unmade[0]
@@ -126,5 +127,5 @@ def _resources(assembled: toolkit.Assembled, symbol: str) -> Kernel:
 
 
 def _target_notes(target: str, gpu: Gpu) -> list[str]:
-    own = f"sm_{round(gpu.compute_capability * 10)}"
+    own = f"sm_{own_target(gpu)}"
     return [f"this nvcc cannot build for {own}, so it is built for {target}"] * (target.rstrip("a") != own)

@@ -9,6 +9,7 @@ from model.errors import InputError
 from model.kernel.ptx import Function
 from model.kernel.toolkit import demangled
 from model.reading.expression import Expression
+from model.reading.symbols import bare_name
 
 COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/|^#[^\n]*", re.S | re.M)
 KERNEL = r"(?:__global__|__attribute__\(\(global\)\))"
@@ -47,7 +48,7 @@ class Declarations:
         self._source, self._kernel = COMMENT.sub("", source), kernel
         self._signature = demangled(kernel.name).replace("(anonymous namespace)::", "")
         self.name = full_name(kernel.name)
-        bare = re.escape(self.name.partition("<")[0].rpartition("::")[2])
+        bare = re.escape(bare_name(self.name))
         heads = re.finditer(
             rf"(template\s*<[^;{{}}]*?>)?[^;{{}}<]*{KERNEL}[^;{{}}]*?\b{bare}\s*\(", self._near(bare)
         )

@@ -86,9 +86,8 @@ def exhibits_of(analyses: Sequence[Analysis]) -> tuple[Exhibit, ...]:
         exhibit = _exhibit(analyses, lead, finding, bool(serious))
         found.setdefault((exhibit.kind, finding.site and finding.site.array), exhibit)
     chosen = list(found.values())
-    if later := [
-        each for each in chosen if each.lead
-    ]:  # what the second kernel has made worse is never left out
+    # What the second kernel has made worse is never left out.
+    if later := [each for each in chosen if each.lead]:
         chosen = [each for each in chosen if not each.lead][: MOST_EXHIBITS - 1] + later
     return tuple(chosen[: MOST_EXHIBITS if serious else MOST_GOOD])
 

@@ -14,7 +14,7 @@ from model.kernel.memory import WINDOWS, Bytes, Region
 from model.kernel.numbers import FLOATS, dtype_of, literal, to_bits
 from model.kernel.ptx import Variable, type_bytes
 from model.kernel.threads import Setting, Triple
-from model.mechanics.uneven import ceil_div
+from model.mechanics.uneven import round_up
 from model.quantity import real, whole
 from model.reading.validation import shown
 
@@ -139,7 +139,7 @@ def _place(setting: Setting, variable: Variable, given: Argument | None) -> None
     if space in WINDOWS:
         dynamic = [each for each in setting.arrays[space] if each.data is None]
         step = variable.alignment if variable.size else 16
-        start = dynamic[0].start if dynamic else ceil_div(setting.sizes[space], step) * step
+        start = dynamic[0].start if dynamic else round_up(setting.sizes[space], step)
         data = np.zeros(variable.size, np.uint8) if variable.size else None
         setting.arrays[space].append(Region(name, "", start, data, made_up=False))
         setting.sizes[space] = start + (variable.size or setting.dynamic_smem)

@@ -1,17 +1,17 @@
 """Runs one block. Its threads go through each instruction together, and the furthest behind go first."""
 
 from collections import Counter
-from typing import Protocol
 
 import networkx as nx
 import numpy as np
 
-from model.kernel.accesses import Access, Accesses
+from model.kernel.accesses import Accesses
 from model.kernel.arithmetic import KNOWN_WORDS, OPERATIONS, calculate, source_types
 from model.kernel.memory import WINDOWS
 from model.kernel.numbers import Bits, Mask, from_bits
 from model.kernel.program import Program, Step
 from model.kernel.ptx import type_bytes
+from model.kernel.tally import Tally
 from model.kernel.teamwork import TEAMWORK
 from model.kernel.threads import Threads
 
@@ -25,17 +25,10 @@ MEMORY = {
 }  # fmt: skip
 
 
-class Observer(Protocol):
-    def issue(self, threads: Threads, count: int, mask: Mask) -> None: ...
-    def access(self, threads: Threads, access: Access) -> None: ...
-    def branch(self, threads: Threads, step: Step, mask: Mask, taken: Mask) -> None: ...
-    def barrier_after_exits(self, step: Step) -> None: ...
-
-
 class Machine:
-    def __init__(self, program: Program, threads: Threads, observer: Observer) -> None:
-        self._program, self._threads, self._observer = program, threads, observer
-        self._accesses = Accesses(threads, observer.access)
+    def __init__(self, program: Program, threads: Threads, tally: Tally) -> None:
+        self._program, self._threads, self._tally = program, threads, tally
+        self._accesses = Accesses(threads, tally.access)
         self._ready: dict[tuple[float, int], Mask] = {(0, 0): threads.alive}  # by rank and run
         self._waiting: dict[int, Mask] = {}  # at the barrier that ends each run
         self._went_past = np.zeros_like(threads.alive)
@@ -55,7 +48,7 @@ class Machine:
         threads, run = self._threads, self._program.runs[number]
         mask = threads.alive if np.array_equal(mask, threads.alive) else mask
         self.steps += len(run.steps)
-        self._observer.issue(threads, len(run.steps), mask)
+        self._tally.issue(threads, len(run.steps), mask)
         if self._waiting and any(step.opcode in MEMORY for step in run.steps):
             after = (nx.descendants(self._program.graph, each) for each in self._waiting)
             self._went_past |= mask & any(number in each for each in after)
@@ -72,7 +65,7 @@ class Machine:
 
     def _branch(self, number: int, step: Step, mask: Mask, taken: Mask) -> Mask:
         if step.guard:
-            self._observer.branch(self._threads, step, mask, taken)
+            self._tally.branch(self._threads, step, mask, taken)
         if (target := self._program.runs[number].target) is not None:
             self._send(number, target, taken)
         return mask & ~taken
@@ -116,7 +109,7 @@ class Machine:
         if missing.any():
             raise step.fault(f"{threads.name_of(int(missing.argmax()))} never reaches this barrier")
         if (threads.alive & ~mask).any():
-            self._observer.barrier_after_exits(step)
+            self._tally.barrier_after_exits(step)
         if step.choice("red"):
             votes = from_bits(threads.read(step.operands[2], "pred", step), "pred")[mask]
             outcome = {"popc": votes.sum(), "and": votes.all(), "or": votes.any()}[step.words[-1]]

@@ -78,7 +78,6 @@ class Module:
     functions: dict[str, Function] = field(default_factory=dict)
     variables: list[Variable] = field(default_factory=list)
     files: dict[int, str] = field(default_factory=dict)
-    target: str = ""
 
 
 @cache
@@ -145,8 +144,6 @@ class _Reader:
     def _directive(self, text: str) -> None:
         if found := re.match(r'\.file\s+(\d{1,9})\s+"([^"]*)"', text):
             self.module.files[int(found[1])] = found[2]
-        elif found := re.match(r"\.target\s+(sm_\w+)", text):
-            self.module.target = found[1]
         elif spots := [
             tuple(map(int, each)) for each in re.findall(r"\s(\d{1,9}) (\d{1,9}) (\d{1,9})", text)
         ]:

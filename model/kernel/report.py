@@ -10,6 +10,7 @@ from model.kernel.analysis import Analysis
 from model.kernel.findings import Kind, findings_of
 from model.kernel.sample import weights
 from model.kernel.threads import Triple
+from model.reading.symbols import bare_name
 from model.topic import Frozen
 
 WITHOUT_OPTING_IN = 48 * 1024
@@ -53,7 +54,6 @@ class Report(Frozen):
     gpu: str
     grid: Triple
     block: Triple
-    arguments: tuple[tuple[str, str], ...]
     regs: int | None
     smem: int
     occupancy: float | None
@@ -79,8 +79,7 @@ class Report(Frozen):
 
     @property
     def short_name(self) -> str:
-        """Without its namespace and template arguments."""
-        return self.kernel.partition("<")[0].rpartition("::")[2]
+        return bare_name(self.kernel)
 
     @property
     def threads_per_block(self) -> int:
@@ -118,7 +117,7 @@ def as_json(report: Report) -> dict[str, object]:
     return {**{key: getattr(report, key) for key in keys}, "accesses": accesses, **rest}
 
 
-def report_of(analysis: Analysis, gpu: Gpu, arguments: tuple[tuple[str, str], ...]) -> Report:
+def report_of(analysis: Analysis, gpu: Gpu) -> Report:
     build, tally, fit = analysis.build, analysis.tally, analysis.fit
     lines = [step.line for step in build.program.steps if step.line]
     first, text = min(lines, default=1), build.text.split("\n")
@@ -132,7 +131,6 @@ def report_of(analysis: Analysis, gpu: Gpu, arguments: tuple[tuple[str, str], ..
         gpu=gpu.id,
         grid=analysis.setting.grid,
         block=analysis.setting.block,
-        arguments=arguments,
         regs=build.resources.regs if build.resources else None,
         smem=analysis.smem,
         occupancy=fit.occupancy if fit else None,

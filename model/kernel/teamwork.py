@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from model.kernel.arithmetic import REDUCTIONS
 from model.kernel.numbers import Bits, Mask, Values, from_bits, halves, to_bits
 from model.kernel.program import Step
 from model.kernel.ptx import Operand, type_bytes
@@ -13,10 +14,6 @@ from model.kernel.threads import LANES, Threads
 Results = list[Bits]
 LANE = np.arange(LANES)
 GROUP, MEMBER = LANE // 4, LANE % 4
-REDUCTIONS: dict[str, np.ufunc] = {
-    "add": np.add, "min": np.minimum, "max": np.maximum,
-    "and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor,
-}  # fmt: skip
 
 
 def _warps(threads: Threads, step: Step, operand: Operand, kind: str) -> Values:

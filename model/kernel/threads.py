@@ -10,6 +10,7 @@ from model.kernel.memory import Bytes, GlobalMemory, Region
 from model.kernel.numbers import Bits, Mask, literal
 from model.kernel.program import Step
 from model.kernel.ptx import Operand
+from model.mechanics.uneven import round_up
 
 LANES = 32
 NUMBERED_SPECIALS = ("%envreg", "%clock", "%pm")
@@ -44,7 +45,7 @@ class Threads:
     def __init__(self, setting: Setting, index: Triple) -> None:
         self.setting, self.index = setting, index
         count = prod(setting.block)
-        self.numbers = np.arange(-(-count // LANES) * LANES)
+        self.numbers = np.arange(round_up(count, LANES))
         self.alive: Mask = self.numbers < count
         self.made_up: set[str] = set()  # registers, and spaces, that depend on made-up data
         self.shared: Bytes = _zeros(setting.sizes["shared"])
@@ -118,4 +119,4 @@ class Threads:
 
 
 def _zeros(size: int) -> Bytes:
-    return np.zeros(-(-size // 16) * 16, np.uint8)
+    return np.zeros(round_up(size, 16), np.uint8)

@@ -48,9 +48,9 @@ def is_installed() -> bool:
     return all(map(find, ("nvcc", "ptxas", "nvdisasm")))
 
 
-def target_for(capability: float) -> str:
-    """The GPU's own, or else the nearest that this nvcc knows."""
-    wanted, known = round(capability * 10), _targets()
+def target_for(wanted: int) -> str:
+    """The target of that number, or else the nearest that this nvcc knows."""
+    known = _targets()
     number = max((each for each in known if each <= wanted), default=min(known))
     return f"sm_{number}" + "a" * (number == wanted and number in OWN_INSTRUCTIONS)
 

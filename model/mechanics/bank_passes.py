@@ -6,7 +6,7 @@ from typing import Literal
 BANKS = 32
 BANK_BYTES = 4
 PASS_BYTES = BANKS * BANK_BYTES
-MATRIX_ROW_BYTES = 16  # what each lane points at for ldmatrix
+MATRIX_ROWS, MATRIX_ROW_BYTES = 8, 16  # of one matrix of ldmatrix, where a lane points at each row
 
 Access = Literal["load", "store", "ldmatrix"]
 Queues = tuple[tuple[int, ...], ...]
@@ -43,6 +43,11 @@ def passes(addresses: Mapping[int, int], size: int, access: Access = "load") -> 
         depth(queues(word for lane in lanes for word in words(addresses[lane], size)))
         for lanes in phases(addresses, size, access)
     )
+
+
+def matrix_passes(starts: Iterable[int]) -> int:
+    """For one matrix of ldmatrix, whose rows start at these bytes."""
+    return passes(dict(enumerate(starts)), MATRIX_ROW_BYTES, "ldmatrix")
 
 
 def _paired(addresses: Mapping[int, int], distance: int) -> bool:

@@ -63,15 +63,13 @@ def bandwidth(gpu: Gpu, level: Level) -> float | None:
     return None
 
 
-def estimate(
-    gpu: Gpu, flops: int, peak: float, traffic: Mapping[Level, int], boosted: bool = False
-) -> Timing:
+def estimate(gpu: Gpu, flops: int, peak: float, traffic: Mapping[Level, int]) -> Timing:
     """Time a kernel whose arithmetic and transfers overlap perfectly.
 
-    One that only waits on shared memory draws little power, so a `boosted` GPU runs that at its top clock.
+    One that only waits on shared memory draws little power, so the GPU runs that at its top clock.
     """
     bandwidths = {level: bandwidth(gpu, level) for level in traffic}
-    if boosted and gpu.has("top_clock") and (rated := bandwidths.get("smem")):
+    if gpu.has("top_clock") and (rated := bandwidths.get("smem")):
         bandwidths["smem"] = rated * max(gpu.top_clock / gpu.clock, 1)
     times = {level: traffic[level] / limit for level, limit in bandwidths.items() if limit is not None}
     compute_time = flops / peak

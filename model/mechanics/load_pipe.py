@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 from model.gpu import Gpu
 from model.hardware.capabilities import has_paired_mma, load_store_cycles
-from model.mechanics.bank_passes import MATRIX_ROW_BYTES, PASS_BYTES, passes
+from model.mechanics.bank_passes import MATRIX_ROW_BYTES, MATRIX_ROWS, PASS_BYTES, matrix_passes, passes
 from model.mechanics.levels import FP32_BYTES
 from model.mechanics.tiling import Tiling, l1_passes, paired_bytes
 from model.mechanics.uneven import ceil_div
 
 VECTOR = 4  # floats in the widest load
-MATRIX_ROWS = 8
 
 
 class Habits(NamedTuple):
@@ -59,7 +58,7 @@ def tiled_cycles(gpu: Gpu, tiling: Tiling, habits: Habits) -> float:
 def tensor_cycles(gpu: Gpu, tiling: Tiling, habits: Habits) -> float:
     """Unpadded rows are taken to be 128 bytes, so that all eight of a matrix lie in the same banks."""
     pitch = MATRIX_ROW_BYTES if habits.conflict_free else PASS_BYTES
-    each_matrix = passes({row: row * pitch for row in range(MATRIX_ROWS)}, MATRIX_ROW_BYTES, "ldmatrix")
+    each_matrix = matrix_passes(row * pitch for row in range(MATRIX_ROWS))
     copies = 1 if habits.async_copy else 2
     paired = has_paired_mma(gpu.compute_capability)
     read, copied = (paired_bytes(tiling),) * 2 if paired else (tiling.thread_bytes, tiling.block_bytes)

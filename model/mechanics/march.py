@@ -10,8 +10,6 @@ from model.mechanics.tiling import Tiling
 from model.mechanics.uneven import ceil_div, cut
 from model.topic import Frozen
 
-SLICE = 4
-
 Span = tuple[int, int]
 
 
@@ -48,11 +46,11 @@ class MarchState(Frozen):
     b_loads: Matrix
 
 
-def step_count(tiling: Tiling, k_slice: int = SLICE) -> int:
+def step_count(tiling: Tiling, k_slice: int) -> int:
     return tiling.tiles * ceil_div(tiling.size, k_slice)
 
 
-def plan(tiling: Tiling, seed: int, k_slice: int = SLICE) -> March:
+def plan(tiling: Tiling, seed: int, k_slice: int) -> March:
     random, size = Random(seed), tiling.size
     a, b = sample(random, size, size), sample(random, size, size)
     return March(tiling=tiling, k_slice=k_slice, slices=ceil_div(size, k_slice), a=a, b=b)

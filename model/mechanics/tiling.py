@@ -112,7 +112,7 @@ def l1_passes(gpu: Gpu, coalesced: bool) -> int:
     return 1 + (1 if coalesced else gpu.warp_size)
 
 
-def traffic(gpu: Gpu, tiling: Tiling, cache: Cache, coalesced: bool = True) -> dict[Level, int]:
+def traffic(gpu: Gpu, tiling: Tiling, cache: Cache, coalesced: bool) -> dict[Level, int]:
     l2_loads = tiling.loaded_bytes if cache == "none" else tiling.block_bytes
     return {
         "smem": _smem_bytes(gpu, tiling, coalesced),

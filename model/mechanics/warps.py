@@ -14,6 +14,7 @@ from model.reading.validation import shown
 from model.topic import Frozen
 
 LANES = 32
+WARPGROUP_WARPS = 4
 MOST_THREADS = 1024
 USUAL_BLOCK = 256  # for an expression that needs blockDim.x when none is given
 AXES = "xyz"

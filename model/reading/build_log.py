@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from model.errors import InputError
-from model.reading.symbols import plain_name
+from model.reading.symbols import qualified_name
 from model.reading.validation import shown
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
@@ -65,7 +65,7 @@ def kernels_in(text: str) -> Iterator[Kernel]:
             entry = None
         elif entry:
             raise InputError(
-                f"the ptxas log has no register count after {shown(plain_name(entry['symbol']))}; "
+                f"the ptxas log has no register count after {shown(qualified_name(entry['symbol']))}; "
                 "if parallel jobs mixed their lines, build with one job"
             )
         else:
@@ -74,7 +74,7 @@ def kernels_in(text: str) -> Iterator[Kernel]:
 
 def _kernel(entry: re.Match[str], used: re.Match[str]) -> Kernel:
     symbol, text = entry["symbol"].replace("\n", ""), used.string
-    name = plain_name(symbol)
+    name = qualified_name(symbol)
     fields = _fields(text[used.end() : used.end() + _LONGEST_REPORT], name)
     kernel = Kernel(
         name=name,

@@ -42,13 +42,13 @@ class Expression:
     def __init__(
         self,
         text: str,
-        variables: Iterable[str] = ("lane",),
-        defined: Mapping[str, str] | None = None,
+        variables: Iterable[str],
+        defined: Mapping[str, str],
         row_width: int | None = None,
     ) -> None:
         self.text = text
         self.uses: set[str] = set()  # of the variables
-        self._variables, self._defined = list(variables), defined or {}
+        self._variables, self._defined = list(variables), defined
         self._terms: dict[str, _Term | None] = {}
         try:
             self._term = self._element(_parse(text), row_width)

@@ -31,7 +31,7 @@ def read_ptxas(data: bytes, gpu: Gpu, kernel: str | None = None) -> Kernel:
         raise InputError(
             f"with -dc, ptxas omits the shared memory of a template such as {found.name}; {LINK_ADVICE}"
         )
-    if found.linked and (found.target or f"sm_{_own_target(gpu)}").startswith("sm_90"):
+    if found.linked and (found.target or f"sm_{own_target(gpu)}").startswith("sm_90"):
         return replace(found, smem=max(found.smem - HOPPER_RESERVE, 0))
     return found
 
@@ -114,7 +114,7 @@ def _spellings(name: str) -> set[str]:
 
 def _for_gpu(builds: Sequence[Kernel], gpu: Gpu) -> Kernel:
     """Machine code runs on its own compute capability and on later minor versions; the newest is used."""
-    own = _own_target(gpu)
+    own = own_target(gpu)
     usable = [build for build in builds if _runs_on(build.target, own)]
     if not usable:
         raise InputError(
@@ -131,7 +131,7 @@ def _for_gpu(builds: Sequence[Kernel], gpu: Gpu) -> Kernel:
     return found[0]
 
 
-def _own_target(gpu: Gpu) -> int:
+def own_target(gpu: Gpu) -> int:
     return round(gpu.compute_capability * 10)
 
 

@@ -6,8 +6,8 @@ _IDENTIFIER = re.compile(r"L?(\d{1,4})")
 _INTEGER_ARGUMENTS = re.compile(r"I((?:L[a-z]n?\d+E)+)E")
 
 
-def plain_name(symbol: str) -> str:
-    """The qualified name in a C++ symbol, with template arguments if all are integers: `ns::tiled<32>`."""
+def qualified_name(symbol: str) -> str:
+    """The name in a C++ symbol, with template arguments if all are integers: `ns::tiled<32>`."""
     if not symbol.startswith("_Z"):
         return without_signature(symbol)
     nested = symbol.startswith("_ZN")
@@ -22,6 +22,11 @@ def plain_name(symbol: str) -> str:
         arguments = re.findall(r"L[a-z](n?\d+)E", match[1])
         return f"{name}<{', '.join(arguments).replace('n', '-')}>"
     return name or symbol
+
+
+def bare_name(name: str) -> str:
+    """Without its namespace and template arguments."""
+    return name.partition("<")[0].rpartition("::")[2]
 
 
 def without_signature(name: str) -> str:

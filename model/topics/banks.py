@@ -4,7 +4,7 @@ The array is a tile, 32 elements wide unless given another width. A pattern or a
 element for each lane; padding and the swizzle decide where that element is stored.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -12,7 +12,15 @@ from pydantic import Field, model_validator
 from model.errors import InputError
 from model.gpu import Gpu
 from model.mechanics import bank_passes
-from model.mechanics.bank_passes import BANK_BYTES, BANKS, MATRIX_ROW_BYTES, PASS_BYTES, Access, Queues
+from model.mechanics.bank_passes import (
+    BANK_BYTES,
+    BANKS,
+    MATRIX_ROW_BYTES,
+    MATRIX_ROWS,
+    PASS_BYTES,
+    Access,
+    Queues,
+)
 from model.mechanics.warps import LANES, Place, Warp, WarpParams
 from model.quantity import Count
 from model.reading.validation import shown
@@ -20,7 +28,6 @@ from model.topic import Frozen, Trace
 
 TILE = 32
 LARGEST_INDEX = 2**31 - 1
-MATRIX_ROWS = 8
 
 
 class Params(WarpParams):
@@ -102,7 +109,6 @@ class Result(Frozen):
     # Where each element of the tile is stored, row by row, up to its first 32 columns.
     tile: tuple[tuple[int, ...], ...]
     requests: tuple[Request, ...]
-    first_warp_only: bool  # an expression names the thread, so other warps may differ
     # Padding or the swizzle is applied on top of the user's own index or stride.
     moves_index: bool
     lane_bytes: int
@@ -149,7 +155,6 @@ def run(gpu: Gpu, params: Params) -> Run:
             for row in range(TILE)
         ),
         requests=requests,
-        first_warp_only=warp.place().matters,
         lane_bytes=_lane_bytes(params),
         place=warp.place(),
         moves_index=bool(params.pad or params.swizzle)
@@ -180,11 +185,6 @@ def _notes(params: Params, result: Result) -> Iterator[str]:
         )
     elif _by_row(params) and "row_width" not in params.model_fields_set:
         yield f"the array is taken to be declared tile[][{result.row_length}]; row_width changes that"
-
-
-def conflict_degree(addresses: Iterable[int]) -> int:
-    """The most distinct words in any bank, for a warp's accesses of up to 4 bytes at these addresses."""
-    return bank_passes.depth(bank_passes.queues(address // BANK_BYTES for address in addresses))
 
 
 def stored_element(row: int, column: int, params: Params) -> int:

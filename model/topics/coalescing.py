@@ -76,7 +76,6 @@ class Result(Frozen):
     fetches: tuple[Fetch, ...]
     loads: int
     load_bytes: int
-    first_warp_only: bool  # the index names the thread, so other warps may differ
     place: Place
 
 
@@ -134,7 +133,6 @@ def run(gpu: Gpu, params: Params) -> Run:
         fetches=fetches,
         loads=params.elem_bytes // _load_bytes(params),
         load_bytes=_load_bytes(params),
-        first_warp_only=warp.place().matters,
         place=warp.place(),
     )
     requesting = tuple(_requesting(result, asked))

@@ -65,8 +65,6 @@ class Result(Frozen):
     limiting_bytes: int
     limiting_flops: int
     layer_time: float
-    weights_time: float  # multiplying by them, whether reading or arithmetic limits that
-    cache_time: float
     sequence_tokens_per_second: float
 
 
@@ -133,8 +131,6 @@ def run(gpu: Gpu, params: Params) -> Run:
         limiting_bytes=sum(size for name, (size, _) in parts.items() if name in waiting),
         limiting_flops=sum(flops for name, (_, flops) in parts.items() if name not in waiting),
         layer_time=(times["layers"] + times["cache"]) / shape.layers,
-        weights_time=times["layers"] + times["output"],
-        cache_time=times["cache"],
         sequence_tokens_per_second=1 / step_time,
     )
     return Trace(

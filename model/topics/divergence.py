@@ -54,7 +54,7 @@ class SplitWarp(Frozen):
 class Result(Frozen):
     """A slot is one lane in one issued instruction. `slowdown` is against the warp's longest single path.
 
-    If the condition names the thread, this is of one warp (`first_warp_only`), and `split_warps` lists the
+    If the condition names the thread, this is of one warp (`place.matters`), and `split_warps` lists the
     others, of this block or else the largest, whose lanes disagree.
     """
 
@@ -71,7 +71,6 @@ class Result(Frozen):
     data: tuple[int, ...]
     sections: tuple[Section, ...]
     instructions_per_state: int
-    first_warp_only: bool
     split_warps: tuple[SplitWarp, ...]
     place: Place
 
@@ -124,7 +123,6 @@ def run(gpu: Gpu, params: Params) -> Run:
         data=data,
         sections=sections,
         instructions_per_state=max(1, ceil_div(issued, MOST_STATES)),
-        first_warp_only=warp.place().matters,
         split_warps=tuple(_split_warps(condition, warp, block, random)),
         place=warp.place(),
     )

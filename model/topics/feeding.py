@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from model.gpu import Gpu
-from model.mechanics import bank_passes
+from model.mechanics.bank_passes import MATRIX_ROW_BYTES, MATRIX_ROWS, matrix_passes
 from model.mechanics.levels import pass_bytes
 from model.quantity import Count
 from model.topic import Frozen, Trace
@@ -14,7 +14,7 @@ from model.topics import mma
 M, N, K = mma.SHAPES["m16n8k16"]
 VALUE_BYTES = 2
 # `ldmatrix` asks for a piece of each of 8 rows at once. The rows of a tile are 64 values long.
-PIECES, PIECE_BYTES, ROW_BYTES = 8, 16, 128
+PIECE_BYTES, ROW_BYTES = MATRIX_ROW_BYTES, 128
 
 
 class Params(Frozen):
@@ -59,10 +59,8 @@ Run = Trace[Params, Result, State]
 
 
 def run(gpu: Gpu, params: Params) -> Run:
-    places = tuple(row if params.swizzled else 0 for row in range(PIECES))
-    starts = (row * ROW_BYTES + place * PIECE_BYTES for row, place in enumerate(places))
-    wanted = (word for start in starts for word in bank_passes.words(start, PIECE_BYTES))
-    conflict = bank_passes.depth(bank_passes.queues(wanted))
+    places = tuple(row if params.swizzled else 0 for row in range(MATRIX_ROWS))
+    conflict = matrix_passes(row * ROW_BYTES + place * PIECE_BYTES for row, place in enumerate(places))
     a_passes, b_passes = (side * K * VALUE_BYTES // pass_bytes(gpu) * conflict for side in (M, N))
     warp_passes = params.a_tiles * a_passes + params.b_tiles * b_passes
     mmas, mma_cycles = params.a_tiles * params.b_tiles, M * N * K / mma.rate(gpu)

@@ -10,9 +10,10 @@ from model.gpu import Gpu
 from model.hardware.capabilities import has_warpgroup_mma
 from model.mechanics.levels import FP32_BYTES, Timing, estimate, pass_bytes
 from model.mechanics.load_pipe import Habits, naive_cycles, tensor_cycles, tiled_cycles
-from model.mechanics.march import SLICE, March, MarchState, plan, step_count, steps
+from model.mechanics.march import March, MarchState, plan, step_count, steps
 from model.mechanics.tiling import Cache, Tiling, fits_in_l2, l1_passes, paired_bytes, traffic
 from model.mechanics.uneven import ceil_div
+from model.mechanics.warps import LANES, WARPGROUP_WARPS
 from model.quantity import Count
 from model.topic import Frozen, Trace
 
@@ -27,8 +28,9 @@ SIDES: dict[Variant, tuple[int, int]] = {
     "registers": (128, 8),
     "tensor": (128, 64),
 }
-WARPGROUP_THREADS, WARPGROUP_COLUMNS = 128, 256
+WARPGROUP_THREADS, WARPGROUP_COLUMNS = WARPGROUP_WARPS * LANES, 256
 DRAWN_SIZE = 16
+SLICE = 4
 MOST_STEPS = 128
 
 
@@ -113,7 +115,7 @@ def run(gpu: Gpu, params: Params) -> Run:
     drawn, k_slice = (_shrink(tiling, on_tensor_cores), SLICE) if shrunk else (tiling, params.k_slice)
     march = plan(drawn, params.seed, k_slice)
     result = Result(
-        **dict(estimate(gpu, tiling.flops, gpu.peak(engine), held, boosted=True)),
+        **dict(estimate(gpu, tiling.flops, gpu.peak(engine), held)),
         engine=engine,
         tiling=tiling,
         tiles=tiling.tiles,

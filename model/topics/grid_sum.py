@@ -7,11 +7,10 @@ import numpy as np
 from pydantic import Field
 
 from model.gpu import Gpu
+from model.mechanics.levels import FLOPS_PER_MULTIPLY_ADD, FP32_BYTES
 from model.quantity import Count
 from model.topic import Frozen, Trace
 
-FLOAT_BYTES = 4
-FLOPS_PER_FMA = 2  # an add takes a CUDA core as long as an FMA
 TOTAL_SO_FAR, BLOCK_SUMS = 100, (20, 3)
 HUGE, TINY = np.float32(1e8), np.float32(1)
 
@@ -59,9 +58,10 @@ def run(gpu: Gpu, params: Params) -> Run:
     states = (State(), *(_in_turn() if params.atomic else _racing()))
     right = TOTAL_SO_FAR + sum(BLOCK_SUMS)
     result = Result(
-        bytes=params.n * FLOAT_BYTES,
-        read_time=params.n * FLOAT_BYTES / gpu.memory_bandwidth,
-        add_time=(params.n - 1) * FLOPS_PER_FMA / gpu.peak_fp32,
+        bytes=params.n * FP32_BYTES,
+        read_time=params.n * FP32_BYTES / gpu.memory_bandwidth,
+        # An add takes a CUDA core as long as an FMA.
+        add_time=(params.n - 1) * FLOPS_PER_MULTIPLY_ADD / gpu.peak_fp32,
         sums=BLOCK_SUMS,
         right_total=right,
         lost=right - states[-1].total,

@@ -114,7 +114,7 @@ def _result(gpu: Gpu, params: Params) -> Result:
         )
         for at in range(count)
     ]
-    given, analyses, reports = _arguments(params.args, builds), [], []
+    given, analyses = _arguments(params.args, builds), []
     for at, built in zip((0, -1), builds, strict=False):
         grid, block = triple("grid", params.grid[at], 1), triple("block", params.block[at], 1)
         try:
@@ -122,14 +122,9 @@ def _result(gpu: Gpu, params: Params) -> Result:
         except InputError as error:
             where = f"{built.path}, " if str(error).startswith("line ") else f"{built.declarations.name}: "
             raise InputError(f"{where}{error}") from None
-        own = (
-            (name, "@" + Path(value).name if value[:1] == "@" else value)
-            for name, value in given.items()
-            if name in _names(built)
-        )
-        reports.append(report_of(analyses[-1], gpu, tuple(own)))
+    reports = tuple(report_of(each, gpu) for each in analyses)
     return Result(
-        reports=tuple(reports), exhibits=exhibits_of(analyses), changed=changed_lines(reports[0], reports[-1])
+        reports=reports, exhibits=exhibits_of(analyses), changed=changed_lines(reports[0], reports[-1])
     )
 
 

@@ -90,8 +90,8 @@ Run = Trace[Params, Result, State]
 
 def run(gpu: Gpu, params: Params) -> Run:
     slots = gpu.warps_per_sm // gpu.partitions
-    gpu_warps = params.warps * gpu.partitions * gpu.sms
-    empty = empty_share(gpu, gpu_warps)
+    gpu_warps, gpu_slots = params.warps * gpu.partitions * gpu.sms, gpu.sms * gpu.warps_per_sm
+    empty = max(0, 1 - gpu_warps / gpu_slots)
     work, period, shown = _work(params), _period(params), _shrink(params)
     result = Result(
         idle_share=_idle_share(params, params.warps),
@@ -109,18 +109,13 @@ def run(gpu: Gpu, params: Params) -> Run:
         fits=params.warps <= slots,
         schedulers=gpu.partitions,
         warps_per_sm=params.warps * gpu.partitions,
-        gpu_slots=gpu.sms * gpu.warps_per_sm,
+        gpu_slots=gpu_slots,
         gpu_warps=gpu_warps,
         shrunk=shown != params,
         shown=shown,
         stream=_stream(gpu, params) if gpu.has("memory_bandwidth") else None,
     )
     return Trace(params, result, tuple(_states(shown)))
-
-
-def empty_share(gpu: Gpu, resident_warps: int) -> float:
-    """The share of the whole GPU's warp slots that hold no warp."""
-    return max(0, 1 - resident_warps / (gpu.sms * gpu.warps_per_sm))
 
 
 def _stream(gpu: Gpu, loop: Params) -> Stream:

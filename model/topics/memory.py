@@ -102,7 +102,7 @@ def run(gpu: Gpu, params: Params) -> Run:
     moved = _traffic(multiply)
     if multiply and params.count == "reads":
         moved["smem"] = multiply.tiling.thread_bytes
-    timing = estimate(gpu, flops, gpu.peak("fp32"), moved, boosted=True)
+    timing = estimate(gpu, flops, gpu.peak("fp32"), moved)
     result = Result(
         **dict(timing),
         memory_name=gpu.memory_name,

@@ -13,6 +13,7 @@ from model.hardware.gpu_derived import PEAK_TOLERANCE
 from model.mechanics.float_formats import BF16, FP16, FP32, TF32
 from model.mechanics.levels import FLOPS_PER_MULTIPLY_ADD
 from model.mechanics.matrices import Matrix, freeze, sample, zeros
+from model.mechanics.warps import LANES, WARPGROUP_WARPS
 from model.quantity import Count
 from model.topic import Frozen, Trace
 
@@ -23,8 +24,6 @@ SHAPES = {"m16n8k16": (16, 8, 16), "m16n8k8": (16, 8, 8)}
 FIRST_ON = {"m16n8k16": ("Ampere", 8.0), "m16n8k8": ("Turing", 7.5)}
 # The PTX ISA lays fragments out over 8 groups of 4 lanes, in 32-bit registers.
 GROUPS, GROUP_LANES = 8, 4
-LANES = GROUPS * GROUP_LANES
-WARPGROUP_WARPS = 4
 REGISTER_BITS = 32
 # The bits that a value takes in memory.
 FORMAT_BITS = {"fp32": 32, "tf32": 32, "bf16": 16, "fp16": 16, "fp8": 8, "fp4": 4, "int8": 8}

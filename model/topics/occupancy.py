@@ -7,7 +7,7 @@ from pydantic import Field
 
 from model.gpu import Gpu
 from model.hardware.capabilities import barriers_per_sm
-from model.mechanics.uneven import ceil_div, cut
+from model.mechanics.uneven import ceil_div, cut, round_up
 from model.quantity import Count, Extent, Real, Size
 from model.topic import Frozen, Trace
 
@@ -92,7 +92,6 @@ class Result(Frozen):
     smem_granule: int
     staircase: tuple[Stair, ...]
     textbook_blocks: int
-    textbook_occupancy: float
     rounding: Rounding | None
 
     @property
@@ -157,7 +156,6 @@ def fit(gpu: Gpu, block: Params) -> Result:
         smem_granule=granule,
         staircase=_staircase(gpu, block),
         textbook_blocks=textbook,
-        textbook_occupancy=textbook * block.threads / (gpu.warps_per_sm * gpu.warp_size),
         rounding=_rounding(gpu, block, limits[[each.blocks for each in limits].index(blocks)])
         if textbook > blocks
         else None,
@@ -182,7 +180,7 @@ def _rounding(gpu: Gpu, block: Params, limit: Limit) -> Rounding:
     if over or crowded or block.smem > gpu.smem_per_block:
         return "block limit"
     if limit.resource == "registers":
-        if limit.capacity // (block.regs * _round_up(block.threads, gpu.warp_size)) == limit.blocks:
+        if limit.capacity // (block.regs * round_up(block.threads, gpu.warp_size)) == limit.blocks:
             return "whole warps"
         return "register granule" if limit.capacity // limit.per_block == limit.blocks else "partitions"
     if limit.resource == "smem":
@@ -243,7 +241,7 @@ def _register_limit(gpu: Gpu, block: Params) -> Limit:
     room = gpu.registers_per_sm // gpu.partitions // per_warp * gpu.partitions
     allowed = (
         block.regs <= gpu.registers_per_thread
-        and per_warp * _round_up(warps, gpu.partitions) <= gpu.registers_per_block
+        and per_warp * round_up(warps, gpu.partitions) <= gpu.registers_per_block
     )
     return Limit(
         resource="registers",
@@ -255,7 +253,7 @@ def _register_limit(gpu: Gpu, block: Params) -> Limit:
 
 def _smem_limit(gpu: Gpu, block: Params) -> Limit:
     reserve, granule = _smem_rule(gpu)
-    allocated = _round_up(block.smem + reserve, granule)
+    allocated = round_up(block.smem + reserve, granule)
     blocks = _smem_capacity(gpu, block) // allocated if allocated else None
     return Limit(
         resource="smem",
@@ -271,11 +269,7 @@ def _smem_rule(gpu: Gpu) -> tuple[int, int]:
 
 
 def _registers_per_warp(gpu: Gpu, block: Params) -> int:
-    return _round_up(block.regs * gpu.warp_size, REGISTER_GRANULE)
-
-
-def _round_up(amount: int, granule: int) -> int:
-    return ceil_div(amount, granule) * granule
+    return round_up(block.regs * gpu.warp_size, REGISTER_GRANULE)
 
 
 def _reason(gpu: Gpu, block: Params, resource: Resource) -> str:

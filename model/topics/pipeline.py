@@ -20,6 +20,7 @@ from model.mechanics.schedule import (
     finished,
     instants,
 )
+from model.mechanics.warps import WARPGROUP_WARPS
 from model.quantity import Count, Real
 from model.topic import Frozen, Trace
 
@@ -28,7 +29,6 @@ STAGE_BYTES = (TILE_M + TILE_N) * TILE_K * 2  # BF16 slices of A and B
 ACCUMULATOR_BYTES = TILE_M * TILE_N * 4  # FP32
 COPY_BYTES = 16  # the most that one thread's `cp.async` moves
 TMA_COPIES = 2  # a stage's slice of A, and its slice of B
-WARPGROUP_WARPS = 4
 MOST_STEPS_SHOWN = 48
 MOST_KSTEPS_WHEN_SHRUNK = 12
 

@@ -11,12 +11,11 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from model.gpu import Gpu
-from model.mechanics.bank_passes import BANK_BYTES, BANKS
+from model.mechanics.bank_passes import depth, queues
 from model.mechanics.uneven import ceil_div
 from model.mechanics.warps import LANES
 from model.quantity import Count
 from model.topic import Frozen, Trace
-from model.topics.banks import conflict_degree
 
 LARGEST_VALUE = 9
 
@@ -193,7 +192,7 @@ def _add(before: State, step: _Round) -> State:
         active_warps=tuple(by_warp),
         divergent_warps=divergent,
         conflict_degree=degree,
-        queues=_queues(by_warp[0]) if shared else (),
+        queues=queues(by_warp[0]) if shared else (),
         words_apart=adds[1].target if shared and len(adds) > 1 and adds[1].thread == 1 else 0,
         instructions=SHARED_ADD * len(by_warp) if shared else ("shuffle",) * len(shuffling),
         barrier=shared,
@@ -229,9 +228,5 @@ def _exchange(before: State, operation: Operation) -> State:
     )
 
 
-def _queues(words: list[int]) -> tuple[tuple[int, ...], ...]:
-    return tuple(tuple(word for word in words if word % BANKS == bank) for bank in range(BANKS))
-
-
 def _degree(words: list[int]) -> int:
-    return conflict_degree(word * BANK_BYTES for word in words)
+    return depth(queues(words))

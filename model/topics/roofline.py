@@ -4,13 +4,11 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from model.gpu import Gpu
+from model.gpu import Engine, Gpu
 from model.mechanics.levels import FP32_BYTES
 from model.mechanics.tiling import Tiling
 from model.quantity import Real
 from model.topic import Frozen, Trace
-
-Engine = Literal["fp64", "fp32", "tf32", "fp16", "bf16", "fp8", "fp4", "int8"]
 
 GEMM_SIZE = 4096
 TILES = tuple(2**power for power in range(8))

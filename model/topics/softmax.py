@@ -11,12 +11,13 @@ from typing import Literal
 from pydantic import Field
 
 from model.gpu import Gpu
+from model.mechanics.float_formats import FP32
 from model.mechanics.uneven import ceil_div, cut
 from model.quantity import Count, Reals
 from model.topic import Frozen, Trace
 
 SEEDED_SCORES = 16
-FP32_LARGEST = (2 - 2.0**-23) * 2.0**127
+OVERFLOW_SCORE = math.log(FP32.largest)
 ORDINARY_PASSES = ("maximum", "sum", "divide")
 ONLINE_PASSES = ("maximum and sum", "divide")
 VECTOR_ANGLES = (130, 55, 100, 25, 70, -10, 35, -45)  # in degrees; tip to tail, these never cross
@@ -96,8 +97,8 @@ def run(gpu: Gpu, params: Params) -> Run:
         error=max(abs(a - b) for a, b in zip(last.probabilities, ordinary, strict=True)),
         ordinary_passes=len(ORDINARY_PASSES),
         online_passes=len(ONLINE_PASSES),
-        overflow_score=math.log(FP32_LARGEST),
-        would_overflow=maximum > math.log(FP32_LARGEST),
+        overflow_score=OVERFLOW_SCORE,
+        would_overflow=maximum > OVERFLOW_SCORE,
         vectors=vectors,
         output=last.output,
         ordinary_output=_blended((0, 0), ordinary, 0),

@@ -24,8 +24,7 @@ def read_stored(path: Path, kind: type[M]) -> M:
     key = next((part for part in reversed(first["loc"]) if isinstance(part, str) and part.isidentifier()), "")
     value = first["input"]
     if first["type"] == "missing" and isinstance(value, dict):
-        nearby = next((f'"{item}"' for item in value.values() if isinstance(item, str)), key)
-        raise InputError(f"{place(path, nearby)}: {key!r} is missing")
+        raise InputError(f"{_place_of_table(path, value, key)}: {key!r} is missing")
     reason = (
         first["msg"]
         .removeprefix("Value error, ")
@@ -45,8 +44,7 @@ def read_stored(path: Path, kind: type[M]) -> M:
         most = first["ctx"]["max_length"]
         raise InputError(f"{place(path, key)}: there are {len(value):,} {key}; the most is {most}")
     if not first["loc"] or isinstance(value, dict):
-        nearby = next((f'"{item}"' for item in dict(value).values() if isinstance(item, str)), key)
-        raise InputError(f"{place(path, nearby)}: {reason}")
+        raise InputError(f"{_place_of_table(path, dict(value), key)}: {reason}")
     where = place(path, f'"{value}"' if isinstance(value, str) else f"{key} = {value}", key)
     raise InputError(f"{where}: {key} cannot be {shown(value)}: {reason}")
 
@@ -59,6 +57,11 @@ def place(path: Path, *clues: str) -> str:
         if line := (text.count("\n", 0, found.start()) + 1 if found else line_of(text, clue)):
             return f"{path}:{line}"
     return str(path)
+
+
+def _place_of_table(path: Path, table: dict[str, object], key: str) -> str:
+    """TOML keeps no lines, so a table is found by its first text."""
+    return place(path, next((f'"{item}"' for item in table.values() if isinstance(item, str)), key))
 
 
 def _with_proper_keys(value: object, kind: object, path: Path) -> object:

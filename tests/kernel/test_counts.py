@@ -9,7 +9,7 @@ import pytest
 from model.kernel.requests import Request, costs_of
 from model.kernel.sample import blocks_in_order, fewest_blocks, weights
 from model.topic import Topic
-from tests.kernel.kernels import A100, explained, launched, needs_nvcc, row
+from tests.kernel.kernels import A100, explained, launched, needs_nvcc, row, saved
 
 SOURCE = """#include <cuda_fp16.h>
 __global__ void brighten(float* image, int width, int height) {
@@ -62,9 +62,7 @@ pytestmark = [needs_nvcc, pytest.mark.xdist_group("counts")]
 
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
-    path = tmp_path_factory.mktemp("counts") / "counts.cu"
-    path.write_text(SOURCE, encoding="utf-8")
-    return path
+    return saved(tmp_path_factory.mktemp("counts"), SOURCE)
 
 
 def test_a_bounds_test_splits_only_the_warps_on_the_right_edge(source):

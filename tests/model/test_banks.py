@@ -5,12 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from model.errors import InputError
-from model.gpu import load_gpu
 from model.hardware.measurements import measurements
-from model.topic import Topic
-from model.topics.banks import conflict_degree
+from tests.model.runs import run
 
-A100 = load_gpu("a100")
 MEASURED = measurements()["banks"].rows
 PASSES = {
     "tx": (1, 2, 4),
@@ -23,17 +20,16 @@ PASSES = {
 }
 
 
-def run(**typed):
-    return Topic("banks").run(A100, typed)
-
-
 @pytest.mark.parametrize("index", PASSES)
 def test_the_measured_cases(index):
-    assert tuple(run(index=index, elem_bytes=size).result.passes for size in (4, 8, 16)) == PASSES[index]
+    assert (
+        tuple(run("banks", index=index, elem_bytes=size).result.passes for size in (4, 8, 16))
+        == PASSES[index]
+    )
 
 
 def test_measured_time_follows_the_passes():
-    results = [(run(**row.settings).result, row.value) for row in MEASURED.values()]
+    results = [(run("banks", **row.settings).result, row.value) for row in MEASURED.values()]
     conflicted = [time / result.passes for result, time in results if result.degree > 1]
     assert (len(results), len(conflicted)) == (21, 12)
     assert max(conflicted) / min(conflicted) < 1.004
@@ -68,7 +64,7 @@ def test_measured_time_follows_the_passes():
     ],
 )
 def test_worked_examples(typed, passes):
-    assert run(**typed).result.passes == passes
+    assert run("banks", **typed).result.passes == passes
 
 
 @pytest.mark.parametrize(
@@ -83,12 +79,7 @@ def test_worked_examples(typed, passes):
 )
 def test_refusals(typed, reason):
     with pytest.raises(InputError, match=reason):
-        run(**typed)
-
-
-def test_conflict_degree():
-    assert [conflict_degree(4 * step * lane for lane in range(32)) for step in (0, 1, 2, 32)] == [1, 1, 2, 32]
-    assert conflict_degree([]) == 0
+        run("banks", **typed)
 
 
 accesses = st.fixed_dictionaries(
@@ -108,7 +99,7 @@ accesses = st.fixed_dictionaries(
 @settings(derandomize=True, deadline=None, max_examples=100)
 @given(accesses)
 def test_states_replay_to_the_result(typed):
-    trace = run(**typed)
+    trace = run("banks", **typed)
     result, last = trace.result, trace.states[-1]
     requests = {request.lane: request for request in result.requests}
     assert len(trace.states) == 1 + len(requests) + result.passes

@@ -13,6 +13,10 @@ from model.reading.expression import Expression
 OPERATORS = ["+", "-", "*", "&", "|", "^", "<", "<=", ">", ">=", "==", "!=", "&&", "||"]
 
 
+def of_lane(text):
+    return Expression(text, ["lane"], {})
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -33,7 +37,7 @@ OPERATORS = ["+", "-", "*", "&", "|", "^", "<", "<=", ">", ">=", "==", "!=", "&&
     ],
 )
 def test_c_rules(text, expected):
-    assert Expression(text, ["lane"]).evaluate({"lane": 6}) == expected
+    assert of_lane(text).evaluate({"lane": 6}) == expected
 
 
 def random_expression(rng, depth):
@@ -63,7 +67,7 @@ def test_agrees_with_a_c_compiler(tmp_path):
     program = tmp_path / "check"
     subprocess.run(["cc", "-w", "-fwrapv", "-x", "c", "-", "-o", program], input=source.encode(), check=True)
     expected = [int(line) for line in subprocess.check_output([program]).split()]
-    expressions = [Expression(text) for text in texts]
+    expressions = [of_lane(text) for text in texts]
     assert [
         expression.evaluate({"lane": lane}) for lane in range(32) for expression in expressions
     ] == expected
@@ -95,7 +99,7 @@ def test_agrees_with_a_c_compiler(tmp_path):
 )
 def test_refusals_give_the_reason(text, reason):
     with pytest.raises(InputError, match=reason):
-        Expression(text).evaluate({"lane": 6})
+        of_lane(text).evaluate({"lane": 6})
 
 
 TOKENS = [
@@ -118,4 +122,4 @@ TOKENS = [
 @given(st.lists(st.sampled_from(TOKENS), max_size=8).map(" ".join) | st.text(max_size=12))
 def test_any_text_gives_an_integer_or_an_input_error(text):
     with suppress(InputError):
-        assert type(Expression(text).evaluate({"lane": 3})) is int
+        assert type(of_lane(text).evaluate({"lane": 3})) is int

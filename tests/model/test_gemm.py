@@ -9,15 +9,9 @@ from hypothesis import strategies as st
 from model.errors import InputError
 from model.hardware.measurements import measurements
 from model.topic import Topic
-from tests.model.runs import GPUS, assert_sound, lacking, run, seeded, within
+from tests.model.runs import any_gpu, assert_sound, lacking, run, seeded, within
 
 VARIANTS = ["naive", "shared", "registers", "tensor"]
-KERNELS = [
-    (gpu, variant)
-    for gpu in GPUS
-    for variant in VARIANTS
-    if variant == "tensor" or GPUS[gpu].has("peak_fp32")
-]
 caches = st.sampled_from(["none", "wave", "perfect"])
 
 
@@ -153,14 +147,15 @@ def test_the_formulas_agree_with_counting_a_small_uneven_case(variant, size, bm,
 
 @seeded
 @given(
-    st.sampled_from(KERNELS),
+    any_gpu,
+    st.sampled_from(VARIANTS),
     caches,
     within("gemm", "size", 9000),
     within("gemm", "bm", 200),
     within("gemm", "bn", 200),
 )
-def test_bytes_never_fall_below_the_compulsory_ones(kernel, cache, size, bm, bn):
-    trace = run("gemm", kernel[0], variant=kernel[1], cache=cache, size=size, bm=bm, bn=bn)
+def test_bytes_never_fall_below_the_compulsory_ones(gpu, variant, cache, size, bm, bn):
+    trace = run("gemm", gpu, variant=variant, cache=cache, size=size, bm=bm, bn=bn)
     result = trace.result
     assert_march_is_a_real_multiply(trace)
     assert result.l2_bytes >= result.hbm_bytes >= result.compulsory_bytes

@@ -36,8 +36,7 @@ def test_stock_gpus_are_sourced_and_consistent(name):
     assert all(figure.status != "unsourced" and len(figure.source) > 10 for figure in gpu.figures.values())
     assert gpu.smem_per_sm - gpu.smem_per_block == 1024 * (gpu.compute_capability >= 8)
     assert gpu.notes == ()
-    if gpu.has("peak_fp32"):
-        assert gpu.sms * gpu.fp32_lanes * 2 * gpu.clock == pytest.approx(gpu.peak_fp32, rel=0.01)
+    assert gpu.sms * gpu.fp32_lanes * 2 * gpu.clock == pytest.approx(gpu.peak_fp32, rel=0.01)
 
 
 @pytest.mark.parametrize("name", gpu_ids())

@@ -2,8 +2,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from model.topics.latency import empty_share
-from tests.model.runs import GPUS, any_gpu, assert_sound, run, seeded, within
+from tests.model.runs import any_gpu, assert_sound, run, seeded, within
 
 
 def test_one_warp_loads_waits_computes_and_repeats():
@@ -40,7 +39,6 @@ def test_independent_loads_stand_in_for_warps_up_to_the_bandwidth():
 
 def test_the_h100s_warp_slots():
     assert run("latency", "h100").result.gpu_slots == 8448
-    assert round(empty_share(GPUS["h100"], 1690), 2) == 0.8
 
 
 def test_more_warps_than_slots_is_flagged():

@@ -95,7 +95,7 @@ def test_saturated_registers_count_as_compute():
 
 
 @pytest.mark.parametrize("kernel", ["vecadd", "gemm16", "gemm128", "tuned"])
-@pytest.mark.parametrize("gpu", [gpu for gpu in GPUS if GPUS[gpu].has("peak_fp32")])
+@pytest.mark.parametrize("gpu", GPUS)
 def test_only_the_bound_is_sure_to_be_fully_busy(gpu, kernel):
     trace = run("memory", gpu, kernel=kernel)
     result, last = trace.result, trace.states[-1]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from model.errors import InputError
 from model.gpu import load_gpu
 from model.reading.ptxas import read_ptxas, remarks
-from model.reading.symbols import plain_name
+from model.reading.symbols import qualified_name
 
 DATA = Path(__file__).parents[1] / "data" / "ptxas"
 ONE = (DATA / "one-kernel.txt").read_text()
@@ -124,8 +124,8 @@ def test_refusals_list_the_choices(log, name, reason):
         ("_Z4gemmIfLi8EEvPT_", "gemm"),
     ],
 )
-def test_plain_names(symbol, name):
-    assert plain_name(symbol) == name
+def test_qualified_names(symbol, name):
+    assert qualified_name(symbol) == name
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

@@ -71,11 +71,6 @@ def test_the_steps_of_every_tile_add_up_to_the_whole_multiply():
         assert steps * state.step_bytes + 4 * size**2 == state.bytes  # C is stored once
 
 
-def test_one_step_of_a_tile_has_the_intensity_of_the_whole_multiply():
-    for state in run("roofline").states:
-        assert state.step_flops / state.step_bytes == pytest.approx(state.intensity, rel=0.02)
-
-
 def test_fusion_leaves_the_bytes_of_the_addition_alone():
     result = run("roofline").result
     separate, fused = result.separate, result.fused

@@ -114,7 +114,7 @@ def test_refusals_name_the_cause(topic, params, cause):
 
 def test_definitions_that_build_on_each_other_are_each_worked_out_once():
     doubling = definitions(",".join(["a0=lane", *(f"a{n + 1}=a{n}+a{n}" for n in range(23))]))
-    assert Expression("a23", defined=doubling).evaluate({"lane": 1}) == 2**23
+    assert Expression("a23", ["lane"], doubling).evaluate({"lane": 1}) == 2**23
 
 
 @pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
@@ -134,6 +134,6 @@ def test_casts_and_unsigned_indices_agree_with_a_c_compiler(tmp_path):
     )
     source = f"#include <stdint.h>\n#include <stdio.h>\nint main(void) {{ {loop} }}"
     subprocess.run(["cc", "-w", "-x", "c", "-", "-o", tmp_path / "check"], input=source.encode(), check=True)
-    expressions = [Expression(text, ["lane", "threadIdx.x"]) for text in texts]
+    expressions = [Expression(text, ["lane", "threadIdx.x"], {}) for text in texts]
     ours = [each.evaluate({"lane": lane, "threadIdx.x": lane}) for lane in range(32) for each in expressions]
     assert ours == [int(line) for line in subprocess.check_output([tmp_path / "check"]).split()]
