@@ -34,8 +34,9 @@ from scenes.pictures.anatomy import (
 )
 from scenes.pictures.anatomy import multiprocessor as inside
 from scenes.pictures.anatomy.block_landing import NEXT_BLOCK, block_landing
-from scenes.pictures.anatomy.chip_tour import AT_CHIP, AT_SM, AT_WARP, FLIGHT, PARTITIONS, Tour, veil
+from scenes.pictures.anatomy.chip_tour import AT_CHIP, AT_SM, AT_WARP, FLIGHT, Tour, veil
 from scenes.pictures.anatomy.die import die_in
+from scenes.pictures.anatomy.multiprocessor import PARTITIONS
 from video.moment import Moment
 
 WAY_DOWN = "into-sm", "into-partition", "parts", "register-file", "rows", "into-warp"
@@ -89,7 +90,7 @@ class Anatomy(ChapterScene):
         self.play(Write(one.without("weight")), run_time=1.2)
         self.wait_for("per-token")
         self.play(
-            FadeIn(each.term("used"), target_position=point(opening.MODEL_ASIDE.centre)),
+            each.arriving("used", opening.MODEL_ASIDE.centre, scale=1),
             TransformFromCopy(one.term("times", "plus"), each.term("two")),
             FadeIn(each.without("used", "two", "bottom"), notes[:2]),
         )
@@ -98,7 +99,7 @@ class Anatomy(ChapterScene):
         self.play(FadeOut(one, notes, each.without("bottom")), run_time=0.4)
         self.play(each.term("bottom").animate.move_to(division.term("bottom")))
         self.wait_for("peak")
-        self.play(FadeIn(division.term("top"), target_position=point(peak_division.CHIP.centre)))
+        self.play(division.arriving("top", peak_division.CHIP.centre, scale=1))
         self.wait_for("divide")
         self.play(Write(division.without("top", "bottom", "rate")), run_time=0.6)
         self.wait_for("rate")
@@ -274,10 +275,10 @@ class Anatomy(ChapterScene):
             fit=number(self.fact("per_sm", int)),
         )
         self.wait_for("room")
-        self.play(FadeIn(share.term("room"), target_position=point(LANDING_SM.at(0, 0.75))), run_time=0.8)
+        self.play(share.arriving("room", LANDING_SM.at(0, 0.75), scale=1), run_time=0.8)
         self.wait_for("no-room")
         self.play(
-            FadeIn(share.term("each"), target_position=point(LANDING_BLOCK.centre)),
+            share.arriving("each", LANDING_BLOCK.centre, scale=1),
             FadeIn(share.without("room", "each", "fit")),
             run_time=0.7,
         )

@@ -85,8 +85,8 @@ class Coalescing(ChapterScene):
             place = pile_place(BILL, level, result.sectors)
             crate(c, place, fetch.used, f"pile:{level}", packed=m.cue("t-useful", 1.2))
         with c.appear(m.cue("t-sectors")):
-            label = f"{result.sectors} × {result.sector_bytes} bytes fetched"
-            c.text(label, BILL.at(0.5, 0, dy=-50), LARGE, HBM, "centre", font="bold", name="bill")
+            words = f"{result.sectors} × {result.sector_bytes} bytes fetched"
+            c.text(words, BILL.at(0.5, 0, dy=-50), LARGE, HBM, "centre", font="bold", name="bill")
 
     @animated("rule", "rule-here")
     def the_rule(self) -> None:
@@ -96,9 +96,9 @@ class Coalescing(ChapterScene):
         self.play(Write(rule.without("useful", "sectors", "each")), run_time=0.5)
         for term, source in (("useful", BILL.at(0.1, 0.5)), ("sectors", BILL.at(0.5, 0))):
             self.wait_for(f"t-{term}")
-            self.play(FadeIn(rule.term(term), target_position=point(source)), run_time=0.8)
+            self.play(rule.arriving(term, source, scale=1), run_time=0.8)
         self.wait_for("t-size")
-        self.play(FadeIn(rule.term("each"), target_position=point(BILL.at(0.8, 0))), run_time=0.8)
+        self.play(rule.arriving("each", BILL.at(0.8, 0), scale=1), run_time=0.8)
         worked, answer = formulas.worked(result), formulas.answered(result)
         self.wait_for("figures")
         self.play(Rewrite(rule, worked, keep=True))
@@ -179,7 +179,7 @@ class Coalescing(ChapterScene):
                 plate=BACKGROUND,
                 name="element",
             )
-        outline(c, Box.spanning(load.place(0), load.place(result.sectors - 1)), m.cue("solid"))
+        outline(c, load.piled(result.sectors), m.cue("solid"))
 
     @painted("in-flight")
     def filling_the_pipe(self, c: Canvas, m: Moment) -> None:
@@ -234,9 +234,7 @@ class Coalescing(ChapterScene):
         load = swept(c, m.step("turned", Sweep[Run]), ties=0.3)
         with c.appear(m.cue("swap-code")):
             remark(c, "x picks the column")
-        outline(
-            c, Box.spanning(load.place(0), load.place(m.trace("row", Run).result.sectors - 1)), m.cue("few")
-        )
+        outline(c, load.piled(m.trace("row", Run).result.sectors), m.cue("few"))
         with c.appear(m.cue("moral")):
             at = load.wall.box.centre
             c.text("the last index follows x", at, 72, ACTIVE, "centre", font="bold", plate=BACKGROUND)

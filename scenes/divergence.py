@@ -11,9 +11,8 @@ from scenes.kit.chapter_scene import ChapterScene, animated, painted
 from scenes.kit.formula import Formula, Rewrite
 from scenes.kit.labels import brace, tag
 from scenes.kit.layout import STAGE
-from scenes.kit.mobjects import point
 from scenes.kit.motion import Point, lerp
-from scenes.kit.theme import DIM, READ
+from scenes.kit.theme import BACKGROUND, DIM, READ
 from scenes.pictures.divergence import cheap_branches, dissent, evidence, fork, formulas, lists, one_branch
 from scenes.pictures.divergence.cloth import SECOND
 from scenes.pictures.divergence.issuing import issuing
@@ -91,7 +90,7 @@ class WarpDivergence(ChapterScene):
         for term, parts in formulas.PARTS.items():
             added, colour = m.cue(f"t-{term}"), formulas.COLOURS[term]
             for box in (box for box in map(weave.band, parts) if box.height):
-                weave.dim(c, box, lerp(1 - DIM, 0, added))
+                c.rect(box.inset(-1), BACKGROUND, radius=0, opacity=lerp(1 - DIM, 0, added))
                 brace(c, box.at(1, 0, 24, 2), box.at(1, 1, 24, -2), colour, drawn=added)
                 words = ("always",) if term == "common" else ("if any lane", "takes it")
                 for line, each in enumerate(words if box.height > 2 * READ else words[:1]):
@@ -112,7 +111,7 @@ class WarpDivergence(ChapterScene):
         self.play(Write(rule.without(*formulas.PARTS)), run_time=self.seconds_until("t-common") / 2)
         for term, parts in formulas.PARTS.items():
             self.wait_for(f"t-{term}")
-            self.play(FadeIn(rule.term(term), target_position=point(weave.band(parts[0]).centre)))
+            self.play(rule.arriving(term, weave.band(parts[0]).centre, scale=1))
         self.wait_for("figures")
         worked = formulas.sum_in_figures(run, OVER_THE_CLOTH, size)
         self.play(Rewrite(rule, worked), run_time=min(1, self.seconds_until("t-answer")))
@@ -188,7 +187,7 @@ class WarpDivergence(ChapterScene):
         """Each of the fraction's terms comes from its place in the picture, on its own cue."""
         for term, (said, source) in sources.items():
             self.wait_for(said)
-            self.play(FadeIn(words.term(term), target_position=point(source)), run_time=0.7)
+            self.play(words.arriving(term, source, scale=1), run_time=0.7)
         self.play(FadeIn(words.without(*sources)), run_time=0.3)
         self.wait_for(cue)
         self.play(Rewrite(words, worked, keep=True))

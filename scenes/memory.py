@@ -4,7 +4,7 @@ import math
 
 from model.mechanics.in_flight import InFlight
 from model.topics.memory import Run, Store
-from narration.figures import bandwidth, duration, large, number, percent
+from narration.figures import duration, large, number, percent
 from scenes.kit.canvas import Canvas
 from scenes.kit.chapter_scene import ChapterScene, animated, painted
 from scenes.kit.code import highlighted, listing
@@ -155,10 +155,10 @@ class MemoryLevels(ChapterScene):
         """The camera pulls back over each wider pipe."""
         add = m.trace("add", Run).result
         pipes = Pipes.of(add, 1 + sum(m.cue(f"open-{level}", 2.0) for level in PIPES[1:]))
-        pipes.draw(c, {level: limit or 0 for level, limit in pipes.limits.items()}, m.loop(PACKET_SECONDS))
+        pipes.draw(c, pipes.full, m.loop(PACKET_SECONDS))
         pipes.arithmetic(c, 1)
-        for level, limit in pipes.limits.items():
-            pipes.caption(c, level, bandwidth(limit) if limit else "unpublished", "limit")
+        for level in pipes.limits:
+            pipes.caption_limit(c, level)
         for store in (m.fact("l2", Store), m.fact("smem", Store)):
             with c.fade(part(pipes.in_view(store.level), 0.8, 1) * (1 - m.cue("open-registers", 0.3))):
                 if store.speedup:

@@ -67,5 +67,4 @@ def _own_code(run: Run) -> OwnCode:
         "swizzled": params.swizzle,
         f"{plural(len(_inactive(run)), 'lane')} inactive": _inactive(run),
     }
-    shown = [remark for remark, applies in remarks.items() if applies]
-    return OwnCode.of(result.place, code, shown, SHARED, params.active)
+    return OwnCode.of(result.place, code, remarks, SHARED, params.active)

@@ -9,7 +9,6 @@ from scenes.kit.chapter_scene import ChapterScene, animated, painted
 from scenes.kit.emphasis import outline
 from scenes.kit.labels import tag
 from scenes.kit.layout import STAGE, Box
-from scenes.kit.mobjects import point
 from scenes.kit.own_code import OwnCode, element
 from scenes.kit.theme import ACTIVE, BACKGROUND, HBM, INK, MUTED, READ, SMALL, STALL
 from scenes.pictures.coalescing import formulas
@@ -53,7 +52,7 @@ class CoalescingClip(ChapterScene):
                 "right",
                 plate=BACKGROUND,
             )
-        outline(c, Box.spanning(load.place(0), load.place(result.sectors - 1)), m.during("result", "share"))
+        outline(c, load.piled(result.sectors), m.during("result", "share"))
         if not result.elements_aligned:
             with c.appear(m.cue("warning")):
                 tag(c, f"{step.trace.params.access}s are not aligned to their size", (STAGE.left, y), STALL)
@@ -67,10 +66,10 @@ class CoalescingClip(ChapterScene):
         self.wait_for("result")
         self.play(
             FadeIn(share.without("useful", "fetched", "gives", "share")),
-            FadeIn(share.term("fetched"), target_position=point(load.place(run.result.sectors - 1).centre)),
+            share.arriving("fetched", load.place(run.result.sectors - 1).centre, scale=1),
         )
         self.wait_for("uses")
-        self.play(FadeIn(share.term("useful"), target_position=point(load.warp.box.centre)), run_time=0.7)
+        self.play(share.arriving("useful", load.warp.box.centre, scale=1), run_time=0.7)
         self.wait_for("share")
         self.play(FadeIn(share.term("gives", "share")), run_time=0.4)
         self.play(share.light("share"))
@@ -101,6 +100,5 @@ def _own_code(run: Run) -> OwnCode:
         f"starting at byte {number(params.offset)}": params.offset,
         f"{plural(len(inactive(result)), 'lane')} inactive": inactive(result),
     }
-    shown = [remark for remark, applies in remarks.items() if applies]
     code = element(params.index or f"lane * {params.stride}")
-    return OwnCode.of(result.place, code, shown, HBM, params.active)
+    return OwnCode.of(result.place, code, remarks, HBM, params.active)

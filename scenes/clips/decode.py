@@ -10,7 +10,7 @@ from scenes.kit.formula import Rewrite
 from scenes.kit.labels import tag
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.mobjects import point
-from scenes.kit.motion import clamp, part, stagger
+from scenes.kit.motion import clamp, lerp, part, stagger
 from scenes.kit.theme import INK, MATRIX_A, MUTED, STALL
 from scenes.pictures.serving import step_time
 from scenes.pictures.serving.layer_stack import Stack
@@ -58,7 +58,7 @@ class DecodeClip(ChapterScene):
             stack.draw_labels(c)
             stack.draw_token(c, step.position)
             _so_far(c, now)
-            step_time.clock_bar(c, (now.time + (step.after.time - now.time) * step.t) / result.step_time)
+            step_time.clock_bar(c, lerp(now.time, step.after.time, step.t) / result.step_time)
             if result.read_weight_bytes < result.weight_bytes:
                 unread = data(result.weight_bytes - result.read_weight_bytes)
                 c.text(f"{unread} of embeddings are only looked up, not read through", FOOT, 30, MUTED)

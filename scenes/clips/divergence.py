@@ -10,7 +10,6 @@ from scenes.kit.canvas import Canvas
 from scenes.kit.chapter_scene import ChapterScene, animated, painted
 from scenes.kit.labels import counter, tag
 from scenes.kit.layout import STAGE, Box
-from scenes.kit.mobjects import point
 from scenes.kit.own_code import OwnCode, as_typed
 from scenes.kit.theme import ACTIVE, MUTED, STALL
 from scenes.pictures.divergence import formulas
@@ -82,7 +81,7 @@ class DivergenceClip(ChapterScene):
         self.wait(0.2)  # while the lanes' numbers leave
         self.play(
             *(
-                FadeIn(total.term(term), target_position=point(weave.band(parts[0]).centre))
+                total.arriving(term, weave.band(parts[0]).centre, scale=1)
                 for term, parts in formulas.PARTS.items()
             ),
             FadeIn(total.without(*formulas.PARTS)),
@@ -110,5 +109,4 @@ def _own_code(run: Run) -> OwnCode:
         f"random data, seed {params.seed}": "data" in given,
         f"{plural(missing, 'lane')} with no thread": missing,
     }
-    shown = [remark for remark, applies in remarks.items() if applies]
-    return OwnCode.of(place, f"test = {as_typed(params.condition)};", shown, ACTIVE)
+    return OwnCode.of(place, f"test = {as_typed(params.condition)};", remarks, ACTIVE)

@@ -1,7 +1,7 @@
 """One kernel's traffic through the memory levels."""
 
 from model.topics.memory import Run
-from narration.figures import bandwidth, duration
+from narration.figures import duration
 from scenes.kit.canvas import Canvas
 from scenes.kit.chapter_scene import ChapterScene, painted
 from scenes.kit.layout import STAGE
@@ -24,9 +24,9 @@ class MemoryClip(ChapterScene):
         pipes = Pipes.of(result, lerp(reach, reach_for(result), m.cue("nearer", 1.4)))
         pipes.draw(c, rates(result), m.loop(PACKET_SECONDS) if begun else 0, begun)
         title(c, step.trace)
-        for level, limit in pipes.limits.items():
+        for level in pipes.limits:
             with c.fade(m.cue("widths", delay=0.5 * PIPES.index(level)) * (1 - m.cue("flow", 0.2))):
-                pipes.caption(c, level, bandwidth(limit) if limit else "unpublished", "limit")
+                pipes.caption_limit(c, level)
         with c.fade(begun):
             pipes.arithmetic(c, result.compute_busy)
             with c.fade(m.cue("flow", 0.2, 0.2) * (1 - m.cue("verdict"))):

@@ -89,9 +89,9 @@ class Formula(VGroup):
         left_out = self.term(*names).submobjects
         return VGroup(*(glyph for glyph in self.submobjects if glyph not in left_out))
 
-    def arriving(self, name: str, source: Point) -> Animation:
-        """Flies this term in from a place of the painted picture."""
-        return FadeIn(self.term(name), target_position=point(source), scale=0.5)
+    def arriving(self, name: str, source: Point, scale: float = 0.5) -> Animation:
+        """Flies this term in from a place of the painted picture, where it has this `scale`."""
+        return FadeIn(self.term(name), target_position=point(source), scale=scale)
 
     def light(self, *names: str, run_time: float = 0.5) -> Animation:
         """Swells these terms for a moment, and leaves each in its own colour."""

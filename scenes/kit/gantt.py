@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from model.mechanics.schedule import Interval
-from model.topics import overlap, pipeline, split_k
+from model.topics import overlap, pipeline, refill, split_k
 from narration.figures import number, singular
 from scenes.kit.canvas import Canvas
 from scenes.kit.labels import waste
@@ -41,7 +41,7 @@ class _Bar(NamedTuple):
     tile: int | None  # None for a stall
 
 
-def clock(step: RunStep | Step[split_k.Run]) -> float:
+def clock(step: RunStep | Step[split_k.Run] | Step[refill.Run]) -> float:
     """The model's time, running evenly from one state to the next."""
     return lerp(step.before.time, step.after.time, step.t)
 

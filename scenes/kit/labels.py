@@ -3,7 +3,7 @@
 import math
 
 from narration.figures import singular
-from scenes.kit.canvas import Anchor, Canvas, Spans
+from scenes.kit.canvas import ANCHORS, Anchor, Canvas, Spans
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import Point, clamp
 from scenes.kit.theme import BACKGROUND, BODY, INK, LINE, MUTED, PANEL, SMALL, STALL, Colour
@@ -56,7 +56,7 @@ def brace(c: Canvas, start: Point, end: Point, colour: Colour = MUTED, *, drawn:
 def tag(c: Canvas, text: str, at: Point, colour: Colour = MUTED, anchor: Anchor = "left") -> Box:
     """A small outlined remark, such as "estimate", "pseudocode" or "shrunk to fit"."""
     width = text_width(text, SMALL) + 32
-    box = Box(at[0] - width * {"left": 0, "centre": 0.5, "right": 1}[anchor], at[1] - 22, width, 44)
+    box = Box(at[0] - width * ANCHORS[anchor], at[1] - 22, width, 44)
     c.rect(box, BACKGROUND, colour, radius=22)
     c.text(text, box.centre, SMALL, colour, "centre")
     return box

@@ -26,12 +26,11 @@ class Ladder(NamedTuple):
     def floor(self, c: Canvas) -> None:
         c.line([self.box.at(0, 1), self.box.at(1, 1)], LINE, 2.5)
 
-    def level(self, c: Canvas, speed: float, label: str, colour: Colour = MUTED, drawn: float = 1) -> None:
+    def level(self, c: Canvas, speed: float, label: str) -> None:
         """A speed to aim at, right across."""
         y = self.bar(0, speed).top
-        c.line([(self.box.left, y), (self.box.right, y)], colour, 3, dash=10, drawn=drawn)
-        with c.fade(drawn):
-            c.text(label, (self.box.left, y - 32), READ, colour)
+        c.line([(self.box.left, y), (self.box.right, y)], MUTED, 3, dash=10)
+        c.text(label, (self.box.left, y - 32), READ, MUTED)
 
     def rung(
         self, c: Canvas, rung: int, speed: float, label: str, grown: float, colour: Colour = COMPUTE, *,

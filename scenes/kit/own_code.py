@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -46,15 +46,15 @@ class OwnCode(NamedTuple):
         cls,
         place: Place,
         statement: str,
-        remarks: Sequence[str],
+        remarks: Mapping[str, object],
         data: Colour,
         active: str = "1",
     ) -> "OwnCode":
-        """The remarks gain whatever the code needs to know of its block."""
+        """Shows each remark that applies, and whatever the code needs to know of its block."""
         definitions = " ".join(f"{name} = {as_typed(value)};" for name, value in place.defined)
         test = "" if as_typed(active) == "1" else f"if ({as_typed(active)})"
         named = set(re.findall(r"[\w.]+", f"{definitions} {test} {statement}"))
-        given = list(remarks)
+        given = [remark for remark, applies in remarks.items() if applies]
         if not named.isdisjoint(OF_THE_BLOCK):
             count = max(len(sides(place)), *(axis + 1 for axis, at in enumerate(place.block_idx) if at), 1)
             index = ", ".join(map(str, place.block_idx[:count]))

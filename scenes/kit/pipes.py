@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from model.mechanics.levels import Timing
+from narration.figures import bandwidth
 from scenes.kit.canvas import Canvas
 from scenes.kit.labels import waste
 from scenes.kit.layout import STAGE, Box
@@ -70,6 +71,11 @@ class Pipes(NamedTuple):
     def of(cls, timing: Timing, reach: float = len(PIPES)) -> "Pipes":
         return cls({use.level: use.bandwidth for use in timing.levels}, reach)
 
+    @property
+    def full(self) -> dict[str, float]:
+        """Streams that fill every published pipe."""
+        return {level: limit or 0 for level, limit in self.limits.items()}
+
     def in_view(self, level: str) -> float:
         """Of the pipe that leaves it."""
         return clamp(self.reach - STATIONS.index(level))
@@ -131,6 +137,10 @@ class Pipes(NamedTuple):
         """Under a pipe, as NAME:LEVEL."""
         with c.fade(part(self.in_view(level), 0.8, 1)):
             c.text(text, self.below(level), 40, COLOURS[level], "centre", font="bold", name=f"{name}:{level}")
+
+    def caption_limit(self, c: Canvas, level: str) -> None:
+        limit = self.limits[level]
+        self.caption(c, level, bandwidth(limit) if limit else "unpublished", "limit")
 
     def arithmetic(self, c: Canvas, busy: float) -> None:
         """The last station as a gauge of the time for which it works."""

@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple
 
 from scenes.kit.canvas import Canvas
 from scenes.kit.layout import Box
-from scenes.kit.motion import Point, lerp, towards
+from scenes.kit.motion import Point, lerp, log_lerp, towards
 from scenes.kit.theme import BACKGROUND, COMPUTE, LINE, MATRIX_A, MATRIX_B, READ, REGISTER, Colour
 
 Face = Literal["a", "b", "c"]
@@ -51,7 +51,7 @@ class View(NamedTuple):
         """Zooming by equal factors, so that the move looks even."""
         if t in (0, 1):
             return other if t else self
-        unit = self.unit * (other.unit / self.unit) ** t
+        unit = log_lerp(self.unit, other.unit, t)
         zooms = not math.isclose(self.unit, other.unit)
         share = (1 / unit - 1 / self.unit) / (1 / other.unit - 1 / self.unit) if zooms else t
         row, column, k = (
@@ -94,9 +94,9 @@ class WorkBox(NamedTuple):
         centre = room.centre[0] - seen.centre[0] * unit, room.centre[1] - seen.centre[1] * unit
         return self._replace(view=view._replace(centre=centre, unit=unit))
 
-    def turned(self, yaw: float, pitch: float = 0) -> "WorkBox":
+    def turned(self, yaw: float) -> "WorkBox":
         """By so many radians more."""
-        return self._replace(view=self.view._replace(yaw=self.view.yaw + yaw, pitch=self.view.pitch + pitch))
+        return self._replace(view=self.view._replace(yaw=self.view.yaw + yaw))
 
     @property
     def middle(self) -> Triple:
@@ -180,10 +180,10 @@ class WorkBox(NamedTuple):
                 self.rule(c, face, COLOURS[face], every, 1.5)
             outline(c, self.face(face), COLOURS[face])
 
-    def far_edges(self, c: Canvas, colour: Colour = LINE) -> None:
+    def far_edges(self, c: Canvas) -> None:
         """The three edges that the faces hide. Draw them before whatever is inside."""
         for end in ((0, self.n, 0), (self.m, 0, 0), (self.m, self.n, self.k)):
-            c.line([self.at(self.m, self.n, 0), self.at(*end)], colour, 2)
+            c.line([self.at(self.m, self.n, 0), self.at(*end)], LINE, 2)
 
     def wire(self, c: Canvas, colour: Colour = LINE, thickness: float = 3) -> None:
         """The nine edges that face the camera."""

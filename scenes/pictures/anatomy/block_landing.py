@@ -7,7 +7,7 @@ from scenes.kit.motion import clamp, stagger
 from scenes.kit.ruling import rule
 from scenes.kit.theme import ACTIVE, BACKGROUND, INK
 from scenes.pictures.anatomy import multiprocessor as inside
-from scenes.pictures.anatomy.chip_tour import PARTITIONS
+from scenes.pictures.anatomy.multiprocessor import PARTITIONS
 
 NEXT_BLOCK = Box(-556, 70, 440, 170)
 

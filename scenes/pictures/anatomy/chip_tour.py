@@ -14,6 +14,7 @@ from scenes.pictures.anatomy.die import MEMORY_GAP, MEMORY_WIDTH, Die, die_in
 from scenes.pictures.anatomy.multiprocessor import (
     GREY,
     PARTITION,
+    PARTITIONS,
     SM,
     Partition,
     nested,
@@ -26,7 +27,6 @@ from video.moment import Moment
 
 DIE_ROOM = STAGE.inset(MEMORY_WIDTH + MEMORY_GAP, 6)
 AT_CHIP, AT_SM, AT_PARTITION, AT_WARP = range(4)
-PARTITIONS = range(4)
 VISITED = 3  # the partition that the camera enters
 NEIGHBOURS = 0.35
 FLIGHT = 2.6  # seconds from one stop to the next

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from model.topic import Sweep
 from model.topics.launch import Run
-from narration.figures import number, percent
+from narration.figures import number, percent, plural
 from scenes.kit.canvas import Canvas
 from scenes.kit.grid import Grid
 from scenes.kit.labels import waste
@@ -37,18 +37,17 @@ def _runs(grid: Grid, start: int, stop: int) -> Iterator[Box]:
         start += rows * across
 
 
-def chipful(c: Canvas, box: Box, sms: int, blocks: int, wasted: float = 0, wave: int = 0) -> None:
+def _chipful(c: Canvas, box: Box, sms: int, blocks: int, wave: int) -> None:
     cells = _cells(box, sms)
     c.rect(box, PANEL, LINE, radius=12)
     c.rect(cells.cell(0, 0), IDLE, radius=0, name=f"square:{wave}")
     for run in _runs(cells, blocks, sms):
-        c.rect(run, IDLE.mix(PANEL, wasted), radius=0)
+        c.rect(run, PANEL, radius=0)
     for run in _runs(cells, 0, blocks):
         c.rect(run, ACTIVE, radius=0, name=f"chipful:{wave}")
     rule(c, cells, PANEL, box.width / 110)
-    with c.fade(wasted):
-        for run in _runs(cells, blocks, sms):
-            waste(c, run.inset(1.5), radius=0)
+    for run in _runs(cells, blocks, sms):
+        waste(c, run.inset(1.5), radius=0)
 
 
 def sawtooth(c: Canvas, step: Step[Sweep[Run]], doubled: float) -> None:
@@ -57,7 +56,7 @@ def sawtooth(c: Canvas, step: Step[Sweep[Run]], doubled: float) -> None:
     most, blocks = runs[-1].result.waves * sms, round(step.blend(lambda run: run.params.blocks))
     waves = math.ceil(blocks / sms)
     for wave, box in enumerate(OVER_CHART.columns(runs[-1].result.waves)[:waves]):
-        chipful(c, box.inset(10, 0), sms, min(blocks - wave * sms, sms), 1, wave)
+        _chipful(c, box.inset(10, 0), sms, min(blocks - wave * sms, sms), wave)
     with c.fade(doubled):
         c.text("twice the time", OVER_CHART.at(0.43, 0.5), 60, INK, font="bold")
     for share in (0, 0.5, 1):
@@ -75,7 +74,7 @@ def sawtooth(c: Canvas, step: Step[Sweep[Run]], doubled: float) -> None:
         if run.result.tail_blocks == 1 < run.result.waves:
             c.text(percent(run.result.use, 2), (at[0] + 14, at[1] + 34), READ, INK)
     c.dot(points[-1], 11, INK, name="now")
-    spans = [(f"{number(blocks)} {'block' if blocks == 1 else 'blocks'}: ", INK)]
+    spans = [(f"{plural(blocks, 'block')}: ", INK)]
     spans.append((f"{percent(blocks / (waves * sms), 2)} of the chip's time is used", ACTIVE))
     c.text(spans, (CHART.left, 425), 52, font="bold", name="read-out")
 

@@ -11,7 +11,8 @@ from scenes.kit.layout import Box
 from scenes.kit.motion import clamp, lerp
 from scenes.kit.plot import Axis, Plot
 from scenes.kit.theme import ACTIVE, COMPUTE, INK, LARGE, MUTED, READ, Colour
-from scenes.pictures.anatomy.chip_tour import PARTITIONS, Tour
+from scenes.pictures.anatomy.chip_tour import Tour
+from scenes.pictures.anatomy.multiprocessor import PARTITIONS
 from video.moment import Moment
 
 WARPS, CORES = Box(800, 210, 960, 470), Box(800, 770, 960, 56)

@@ -8,7 +8,15 @@ from scenes.kit.canvas import Canvas
 from scenes.kit.layout import Box
 from scenes.kit.motion import clamp, part, pulse, towards
 from scenes.kit.theme import ACTIVE, HBM, L2, LINE, PANEL
-from scenes.pictures.anatomy.multiprocessor import PARTITION, REGISTERS, SM, miniature, partition_box, placed
+from scenes.pictures.anatomy.multiprocessor import (
+    PARTITION,
+    PARTITIONS,
+    REGISTERS,
+    SM,
+    miniature,
+    partition_box,
+    placed,
+)
 
 RIM = 18
 CACHE_BAND = 62
@@ -40,7 +48,7 @@ class Die(NamedTuple):
     def scatter(self, c: Canvas, source: Box, t: float) -> None:
         """Copies of `source` fly out to the registers of every SM, and stay."""
         for sm, place in enumerate(self.sms if t else ()):
-            for index in range(4):
+            for index in PARTITIONS:
                 start = self.from_centre(sm) * 0.3 + index * 0.12
                 flown = part(t, start, start + 0.34)
                 home = placed(placed(REGISTERS, PARTITION, partition_box(index)), SM, place)

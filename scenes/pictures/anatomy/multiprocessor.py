@@ -13,7 +13,8 @@ from scenes.kit.ruling import rule
 from scenes.kit.theme import ACTIVE, BACKGROUND, COMPUTE, IDLE, LINE, PANEL, REGISTER, SHARED, Colour
 
 SM = Box(0, 0, 1200, 720)
-PARTITIONS = Grid(Box(20, 20, 1160, 590), 2, 2, 16)
+PARTITIONS = range(4)
+QUARTERS = Grid(Box(20, 20, 1160, 590), 2, 2, 16)
 SHARED_MEMORY = Box(20, 626, 1160, 74)
 
 PARTITION = Box(0, 0, 1440, 722)
@@ -37,7 +38,7 @@ def placed(box: Box, sheet: Box, place: Box) -> Box:
 
 
 def partition_box(index: int) -> Box:
-    return PARTITIONS.cell(*divmod(index, 2))
+    return QUARTERS.cell(*divmod(index, 2))
 
 
 @cache
@@ -54,7 +55,7 @@ def miniature(c: Canvas, place: Box, threads: float = 0, lit: float = 1) -> None
         for side in (0, 1):
             c.rect(_down_one_side(side, REGISTERS), GREY.mix(ACTIVE, threads), radius=0)
             c.rect(_down_one_side(side, CORES, TENSOR_CORE), GREY.mix(COMPUTE, lit), radius=0)
-        c.rect(Box.around(PARTITIONS.box.at(0.5, 0.52), PARTITIONS.box.width, 70), BACKGROUND, radius=0)
+        c.rect(Box.around(QUARTERS.box.at(0.5, 0.52), QUARTERS.box.width, 70), BACKGROUND, radius=0)
         c.rect(SHARED_MEMORY, GREY.mix(SHARED, lit), radius=0)
 
 
@@ -64,7 +65,7 @@ class Partition(NamedTuple):
     slots: int
     warp_size: int
     cores: int | None  # None where the count is unpublished
-    tensor_cores: int = 1
+    tensor_cores: int
 
     def slot(self, index: float) -> Box:
         return REGISTERS.cell(index, 0, self.slots, 1, SLOT_GAP)

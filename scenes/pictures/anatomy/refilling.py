@@ -2,6 +2,7 @@
 
 from model.topics.refill import Run, running_at
 from scenes.kit.canvas import Canvas
+from scenes.kit.gantt import clock
 from scenes.kit.labels import tag
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import clamp, lerp, part
@@ -13,10 +14,6 @@ TRACKS = Box(580, 200, 1260, 640)
 QUEUE = Box(STAGE.left, 340, 440, 500)
 QUEUE_ROWS = 20
 FLIGHT = 0.12  # from the queue, in the time of a block
-
-
-def clock(step: Step[Run]) -> float:
-    return lerp(step.before.time, step.after.time, step.t)
 
 
 def one_sm(c: Canvas, step: Step[Run]) -> None:

@@ -22,7 +22,8 @@ from scenes.kit.theme import (
     SHARED,
 )
 from scenes.pictures.anatomy import multiprocessor as inside
-from scenes.pictures.anatomy.chip_tour import FLIGHT, PARTITIONS, Tour
+from scenes.pictures.anatomy.chip_tour import FLIGHT, Tour
+from scenes.pictures.anatomy.multiprocessor import PARTITIONS
 from scenes.pictures.anatomy.opening import CODE_LINES, code_lines
 from video.moment import Moment
 

@@ -1,5 +1,6 @@
 """How long a fetch takes, and a sketch of how a CPU and a GPU spend their area in the face of it."""
 
+from model.mechanics.uneven import ceil_div
 from narration.figures import number
 from scenes.kit.canvas import Canvas
 from scenes.kit.grid import Grid
@@ -21,7 +22,7 @@ def add_and_fetch(c: Canvas, m: Moment) -> None:
         ("fetch_cycles", "a-fetch", 2.6, 420, "one fetch from memory", HBM),
     ):
         cycles = m.fact(fact, int)
-        rows = -(-cycles // CYCLE_COLUMNS)
+        rows = ceil_div(cycles, CYCLE_COLUMNS)
         grid = Grid(Box(STAGE.left, top, CYCLE * CYCLE_COLUMNS, CYCLE * rows), rows, CYCLE_COLUMNS, 0)
         passed = round(cycles * m.ramp(cue, seconds))
         fill_first(c, grid, passed, colour)

@@ -11,7 +11,7 @@ from scenes.kit.labels import waste
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import lerp, stagger
 from scenes.kit.ruling import fill_first, rule
-from scenes.kit.theme import ACTIVE, BACKGROUND, IDLE, INK, MUTED, PANEL, READ, Colour
+from scenes.kit.theme import ACTIVE, BACKGROUND, IDLE, INK, MUTED, PANEL, READ
 from scenes.pictures.anatomy.die import Die, die_in
 from video.moment import Step
 
@@ -90,7 +90,7 @@ def divide(c: Canvas, die: Die, count: int) -> None:
     c.reuse(_dividers, die, count)
 
 
-def blocks_on_die(c: Canvas, step: Step[Run], wasted: float = 0, pile: Pile | None = None) -> Die:
+def blocks_on_die(c: Canvas, step: Step[Run], wasted: float = 0, pile: Pile | None = None) -> None:
     """Blocks fly in from the `pile`, or else grow where they land."""
     result, after = step.trace.result, step.after
     die = empty_die(c, step.before.resident, wasted)
@@ -105,20 +105,19 @@ def blocks_on_die(c: Canvas, step: Step[Run], wasted: float = 0, pile: Pile | No
         flown = stagger(step.t, sm, len(after.landed), 0.65)
         c.rect(source.towards(place, flown), ACTIVE.mix(INK, 0.5 * (1 - flown**4) * bool(flown)), radius=0)
     divide(c, die, result.blocks_per_sm)
-    return die
 
 
-def block_count(c: Canvas, count: int, doing: str, colour: Colour = ACTIVE) -> None:
+def block_count(c: Canvas, count: int, doing: str) -> None:
     """The one counter, at the top left. It is named for what the blocks are `doing`."""
-    c.text(number(count), (STAGE.left, 190), 96, colour, font="bold", within=PILE.width, name=doing)
+    c.text(number(count), (STAGE.left, 190), 96, ACTIVE, font="bold", within=PILE.width, name=doing)
     c.text(f"{'block' if count == 1 else 'blocks'} {doing}", (STAGE.left, 276), READ, MUTED)
 
 
-def over_the_die(c: Canvas, words: str, shown: float, name: str, colour: Colour = INK) -> None:
+def over_the_die(c: Canvas, words: str, shown: float, name: str) -> None:
     """A title for the chip."""
     with c.appear(shown):
         at, room = DIE_ROOM.at(0.5, 0, dy=-56), DIE_ROOM.width - 120
-        c.text(words, at, 64, colour, "centre", font="bold", within=room, name=name)
+        c.text(words, at, 64, INK, "centre", font="bold", within=room, name=name)
 
 
 def launch(c: Canvas, step: Step[Run], wasted: float = 0, parted: float = 1) -> None:

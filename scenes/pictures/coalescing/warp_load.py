@@ -41,6 +41,10 @@ class WarpLoad(NamedTuple):
     def place(self, level: int) -> Box:
         return pile_place(self.pile, level, self.capacity)
 
+    def piled(self, sectors: int) -> Box:
+        """The foot of the pile, which so many sectors fill."""
+        return Box.spanning(self.place(0), self.place(sectors - 1))
+
     def furniture(self, c: Canvas, memory: str = "memory", pile: float = 1) -> None:
         self.wall.draw(c)
         c.text("warp", self.warp.box.at(0, 0.5, -20), READ, ACTIVE, "right")

@@ -69,9 +69,9 @@ class Weave(NamedTuple):
         lines = [line.replace("    ", "  ") for line in listing("divergence.cu", "branch")]
         closers = lines[1].replace("test", test), lines[3], lines[5], ""
 
-        def write(line: str, y: float, size: int = READ, code: bool = True) -> None:
+        def write(line: str, y: float, code: bool = True) -> None:
             spans = highlighted(line, CODE_COLOURS) if code else [(line, MUTED)]
-            c.text(spans, (margin.left + 22, y), size, font="mono", within=CODE_WIDTH - 36)
+            c.text(spans, (margin.left + 22, y), READ, font="mono", within=CODE_WIDTH - 36)
 
         for (section, box), statement, closer in zip(self.bands(), lines[::2], closers, strict=True):
             length = "  " * statement.startswith(" ") + plural(section.instructions, "instruction")
@@ -79,7 +79,7 @@ class Weave(NamedTuple):
             if section.instructions and named:
                 write(statement, y - 22 * both)
             if section.instructions and (both or not named):
-                write(length, y + 24 * both, READ, code=False)
+                write(length, y + 24 * both, code=False)
             write(closer, box.bottom + self.gap / 2)
 
     def newest(self, step: Step[Run]) -> Box | None:
@@ -96,9 +96,6 @@ class Weave(NamedTuple):
             if section.instructions and grown < 1:
                 c.reuse(cells, box, section.instructions, self.result.lanes, EMPTY)
             band(c, box, section.mask, section.instructions, TONES[section.part], grown)
-
-    def dim(self, c: Canvas, box: Box, by: float) -> None:
-        c.rect(box.inset(-1), BACKGROUND, radius=0, opacity=by)
 
     def skipped(self, c: Canvas, remark: str = "") -> None:
         for section, box in self.bands():

@@ -49,7 +49,7 @@ class CloseUp(NamedTuple):
 
     def draw(self, c: Canvas, asked: float, placed: float, longer: float = 0, moved: float = 0) -> None:
         """`placed` counts the spots that have landed, with a fraction. The last two show the padding."""
-        if self.exhibit.kind in ("atomics", "reloads"):
+        if self._as_bars:
             self._bars(c, asked, placed)
             return
         self._warp(c)
@@ -71,7 +71,7 @@ class CloseUp(NamedTuple):
             font="bold",
             name=f"count-{self.side}",
         )
-        words = plural(count, UNITS[kind]).partition(" ")[2] + " at most" * (kind in ("atomics", "reloads"))
+        words = plural(count, UNITS[kind]).partition(" ")[2] + " at most" * self._as_bars
         unit = c.text(words, (figure.right + 16, y + 14), READ, name=f"unit-{self.side}")
         if kind in ("sectors", "passes"):
             with c.appear(judged):
@@ -79,12 +79,21 @@ class CloseUp(NamedTuple):
                 c.text(verdict, (unit.right + 24, y + 14), BODY, MUTED, name=f"ideal-{self.side}")
 
     @property
+    def _as_bars(self) -> bool:
+        return self.exhibit.kind in ("atomics", "reloads")
+
+    @property
+    def _most(self) -> int:
+        """The greater of the two kernels' costs, so that both are drawn to one scale."""
+        return max(each.cost for each in self.exhibit.views if each)
+
+    @property
     def _left(self) -> Box:
         return Box(self.box.left + 8, self.box.top + 136, 0.36 * self.box.width, self.box.height - 136 - FOOT)
 
     @property
     def _right(self) -> Box:
-        if self.exhibit.kind in ("atomics", "reloads"):
+        if self._as_bars:
             return Box(
                 self.box.left + 8, self.box.top + 64, self.box.width - 16, self.box.height - 110 - FOOT
             )
@@ -137,8 +146,7 @@ class CloseUp(NamedTuple):
         c.reuse(_dots, room, warps, view.split_warps, asked)
 
     def _parcel(self, place: int) -> Box:
-        room, kind = self._right, self.exhibit.kind
-        most = max(each.cost for each in self.exhibit.views if each)
+        room, kind, most = self._right, self.exhibit.kind, self._most
         across = (
             1 if kind != "sectors" or most <= MOST_SECTOR_ROWS else 2 if most <= 2 * MOST_SECTOR_ROWS else 4
         )
@@ -175,7 +183,7 @@ class CloseUp(NamedTuple):
             with c.fade(1 - clamp(2 * moved) if fixed and parcel >= fixed.cost else 1):
                 waste(c, self._parcel(parcel), radius=2, name=f"parcel-{self.side}:{parcel}")
         for lane, spot in spots:
-            if t := ease((placed - lane - 1) / min(FLIGHT, lane + 1) + 1):
+            if t := _flown(placed, lane):
                 box = starts[lane].towards(self._landing(lane, spot), t)
                 if fixed and (after := fixed.spots[lane]):
                     box = box.towards(self._landing(lane, after), stagger(moved, lane, LANES, 0.6))
@@ -207,14 +215,14 @@ class CloseUp(NamedTuple):
     def _bars(self, c: Canvas, asked: float, placed: float) -> None:
         room, view, spots = self._right, self.view, [spot for spot in self.view.spots if spot]
         assert view.array
-        unit = room.height / max(each.cost for each in self.exhibit.views if each)
+        unit = room.height / self._most
         c.text("requests for each element", room.at(0, 0, dy=-34), BODY, MUTED, name=f"pile-name-{self.side}")
         c.line([room.at(0, 1), room.at(1, 1)], LINE, 2)
         for place, spot in enumerate(spots):
             column = room.cell(0, place, 1, LANES, 5)
             with c.fade(stagger(asked, place, len(spots))):
                 c.rect(Box(column.left, room.bottom + 4, column.width, 12), self.colour.tint(0.6), radius=2)
-            height = unit * spot.parcel * ease((placed - place - 1) / min(FLIGHT, place + 1) + 1)
+            height = unit * spot.parcel * _flown(placed, place)
             needed = min(height, max(unit * view.ideal, 3))
             waste(
                 c,
@@ -240,6 +248,10 @@ class CloseUp(NamedTuple):
             within=room.width,
             name=f"array-name-{self.side}",
         )
+
+
+def _flown(placed: float, spot: int) -> float:
+    return ease((placed - spot - 1) / min(FLIGHT, spot + 1) + 1)
 
 
 def _dots(c: Canvas, room: Box, warps: int, split: tuple[int, ...], marked: float) -> None:

@@ -45,7 +45,7 @@ def launch(c: Canvas, report: Report, box: Box, side: int, opened: float, cut: f
     pitch = min(left.width / columns, left.height / rows, 110)
     grid = Box(left.left, left.top, columns * pitch, rows * pitch)
     c.text(f"grid: {shape(report.grid)}", left.at(0, 0, dy=-32), READ, within=left.width, name=f"grid-{side}")
-    c.reuse(_cells, grid, rows, columns, report.blocks if across * down == rows * columns else rows * columns)
+    c.reuse(_cells, grid, columns, report.blocks if across * down == rows * columns else rows * columns)
     for place, (x, y, z) in enumerate(report.run):
         row, column = divmod(x + report.grid[0] * (y + report.grid[1] * z), across)
         cell = grid.cell(row * rows // down, column * columns // across, rows, columns).inset(pitch * 0.06)
@@ -201,7 +201,7 @@ def totals(c: Canvas, reports: Sequence[Report], grown: float, judged: float) ->
         tag(c, "depends on made-up data", STAGE.at(1, 1, dy=-24), anchor="right")
 
 
-def _cells(c: Canvas, grid: Box, rows: int, columns: int, count: int) -> None:
+def _cells(c: Canvas, grid: Box, columns: int, count: int) -> None:
     pitch = grid.width / columns
     for row in range(ceil(count / columns)):
         c.rect(

@@ -7,15 +7,14 @@ from narration.figures import data
 from scenes.kit.canvas import Canvas
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.memory_map import COLOURS
-from scenes.kit.pipes import PIPES, Pipes, packets, pipe_walls
-from scenes.kit.pipes import TITLES as PARTS
+from scenes.kit.pipes import PIPES, TITLES, Pipes, packets, pipe_walls
 from scenes.kit.theme import HBM, INK, LARGE, MUTED, READ
 from video.moment import Step
 
 OUTER = len(PIPES) - 1  # the reach that shows the memories' pipes, and leaves out the registers'
 MAGNIFIED = Box(STAGE.left + 20, 690, 460, 220)
 GAUGES = Box(500, 250, 1330, 620)
-TITLES = {
+KERNELS = {
     "vecadd": "The addition",
     "gemm1": "A multiply with no reuse",
     "gemm16": "A multiply that reuses shared memory",
@@ -30,7 +29,7 @@ def reach_for(result: Result) -> int:
 
 
 def title(c: Canvas, run: Run) -> None:
-    c.text(TITLES[run.params.kernel], (STAGE.left, 180), 56, font="bold", name="kernel")
+    c.text(KERNELS[run.params.kernel], (STAGE.left, 180), 56, font="bold", name="kernel")
 
 
 def totals(c: Canvas, pipes: Pipes, step: Step[Run]) -> None:
@@ -56,12 +55,12 @@ def gauges(c: Canvas, runs: Sequence[tuple[Run, float]]) -> None:
     """A row for each kernel, as far as it is shown. Each part is filled to the share of time it is busy."""
     parts = ("hbm", "l2", "smem", "compute")
     for part, column in zip(parts, GAUGES.columns(len(parts), 40), strict=True):
-        c.text(PARTS[part], column.at(0.5, 0, dy=-60), 40, COLOURS[part], "centre", font="bold")
+        c.text(TITLES[part], column.at(0.5, 0, dy=-60), 40, COLOURS[part], "centre", font="bold")
     for (run, shown), row in zip(runs, GAUGES.rows(len(runs), 80), strict=True):
         result = run.result
         busy = {"compute": result.compute_busy} | {use.level: use.busy for use in result.levels}
         c.text(
-            TITLES[run.params.kernel], (STAGE.left, row.centre[1]), LARGE, MUTED.mix(INK, shown), font="bold"
+            KERNELS[run.params.kernel], (STAGE.left, row.centre[1]), LARGE, MUTED.mix(INK, shown), font="bold"
         )
         for part, box in zip(parts, row.columns(len(parts), 40), strict=True):
             pipe_walls(c, box, part, 8 * (busy[part] is None))
