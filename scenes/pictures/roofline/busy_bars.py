@@ -1,13 +1,32 @@
 """The two bars with which Nsight Compute opens, for a kernel anywhere under the roofline."""
 
+from model.topics.roofline import Run
+from scenes.kit import roofline as chart
 from scenes.kit.canvas import Canvas
 from scenes.kit.labels import panel, tag
 from scenes.kit.layout import Box
-from scenes.kit.roofline import Roof
-from scenes.kit.theme import COMPUTE, HBM, IDLE, INK, LINE, MUTED, READ, SMALL
+from scenes.kit.motion import log_lerp
+from scenes.kit.roofline import Roof, kernel_dot
+from scenes.kit.theme import BACKGROUND, COMPUTE, HBM, IDLE, INK, LINE, MUTED, READ, SMALL
+from scenes.pictures.roofline import roofs
+from video.moment import Moment
 
 
-def busy_bars(c: Canvas, box: Box, roof: Roof, intensity: float, speed: float, grown: float) -> None:
+def profiled(c: Canvas, m: Moment) -> None:
+    roof = Roof.of(m.trace("tiles", Run).result)
+    plot = chart.roofline_plot(Box(180, 200, 830, 630), [roof], [roof.ridge / 20, roof.ridge * 8])
+    roofs.whole(c, plot, roof)
+    sunk = m.cue("beneath", 1.0)
+    intensity = roof.ridge * 7 ** (2 * m.cue("on-flat", 1.0) - 1 - sunk)
+    reached = roof.height(intensity) * log_lerp(0.9, 0.12, sunk)
+    with c.fade(m.cue("bars")):
+        kernel_dot(c, at := plot.point(intensity, reached), name="kernel")
+        c.text("any kernel", (at[0] + 10, at[1] + 70), READ, INK, "centre", plate=BACKGROUND)
+    roofs.ripple(c, at, m.ramp("on-slope", 1.0))
+    _bars(c, Box(1100, 200, 740, 630), roof, intensity, reached, m.cue("bars", 1.2))
+
+
+def _bars(c: Canvas, box: Box, roof: Roof, intensity: float, speed: float, grown: float) -> None:
     panel(c, box, LINE)
     c.text("Nsight Compute", box.at(0, 0, 40, 64), 56, INK, font="bold")
     c.text("each bar shows its busiest part", box.at(0, 0, 40, 126), 32, MUTED)

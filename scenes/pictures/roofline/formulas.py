@@ -4,6 +4,7 @@ from model.topics.roofline import Result, State
 from narration.figures import bandwidth, large, number, plural, speed
 from scenes.kit.formula import Formula, Symbol, Words
 from scenes.kit.motion import Point
+from scenes.kit.peak_division import division
 from scenes.kit.theme import COMPUTE, HBM, MATRIX_A, MATRIX_B, REGISTER
 
 INTENSITY, BANDWIDTH, PEAK = Symbol("I"), Symbol("B", HBM), Symbol("P", COMPUTE)
@@ -70,9 +71,9 @@ def two_rates(limits: Result, left: Point, answer: str = "") -> Formula:
     )
 
 
-def limit(template: str, at: Point, size: float = 72) -> Formula:
+def limit(template: str, at: Point) -> Formula:
     """Any formula in the intensity {i}, the bandwidth {b} and the peak {p}."""
-    return Formula(template, at, size, name="rule", i=INTENSITY, b=BANDWIDTH, p=PEAK, top="top speed")
+    return Formula(template, at, 72, name="rule", i=INTENSITY, b=BANDWIDTH, p=PEAK, top="top speed")
 
 
 def ridge_worked(limits: Result, at: Point) -> Formula:
@@ -86,6 +87,11 @@ def ridge_worked(limits: Result, at: Point) -> Formula:
         b=Words(bandwidth(limits.bandwidth), HBM),
         answer=number(limits.ridge),
     )
+
+
+def true_division(rate: float, fetched: float, tokens: float) -> Formula:
+    """The bandwidth, over the bytes of one token."""
+    return division(Words(large(rate), HBM), Words(large(fetched, 2), HBM), number(tokens, 2))
 
 
 def one_step(state: State, at: Point) -> Formula:

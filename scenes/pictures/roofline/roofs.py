@@ -107,7 +107,7 @@ def tenfold_steps(c: Canvas, plot: Plot, t: float) -> None:
             c.text("× 10", at, LARGE, INK, "centre", font="bold", plate=PANEL, name=f"tenfold:{step}")
 
 
-def close_up(plot: Plot, roof: Roof, low: float, high: float, t: float = 1, depth: float = 1) -> Plot:
+def close_up(plot: Plot, roof: Roof, low: float, high: float, t: float, depth: float = 1) -> Plot:
     """On the way to the slope between two intensities, and to `depth` times below its foot."""
     x = plot.x._replace(low=log_lerp(plot.x.low, low, t), high=log_lerp(plot.x.high, high, t))
     floor = log_lerp(plot.y.low, roof.height(low) / depth, t)
