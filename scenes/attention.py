@@ -10,11 +10,11 @@ from narration.figures import data, plural
 from scenes.kit.canvas import Canvas
 from scenes.kit.chapter_scene import ChapterScene, animated, painted
 from scenes.kit.code import code_panel, line_of, listing, lit_line
-from scenes.kit.formula import Formula, Rewrite
+from scenes.kit.formula import Rewrite
 from scenes.kit.labels import countdown, counter, credit, tag
 from scenes.kit.layout import STAGE
 from scenes.kit.mobjects import drawing, label, point
-from scenes.kit.motion import Point, lerp, part
+from scenes.kit.motion import lerp, part
 from scenes.kit.roofline import Roof
 from scenes.kit.theme import (
     BACKGROUND,
@@ -172,7 +172,7 @@ class FlashAttention(ChapterScene):
         self.play(
             FadeIn(share.without("w", "sum")),
             TransformFromCopy(pinned.term("w"), share.term("w")),
-            _flown(share, "sum", running_sum.SUM_LABEL),
+            share.arriving("sum", running_sum.SUM_LABEL, scale=1),
         )
         self.wait_for("cancels")
         self.play(FadeIn(label("the same for any m", (1290, 890), READ, MUTED, "left")), run_time=0.5)
@@ -217,7 +217,7 @@ class FlashAttention(ChapterScene):
         weight, gap, product = formulas.new_weight(), formulas.split_gap(), formulas.product()
         self.wait_for("new-weight")
         remark = label("m′ is the new maximum", (1490, 330), 30, MUTED, "left")
-        self.play(_flown(weight, "weight", running_sum.GRAPH.at(0.35, 0.8)), FadeIn(remark))
+        self.play(weight.arriving("weight", running_sum.GRAPH.at(0.35, 0.8), scale=1), FadeIn(remark))
         self.wait_for("split")
         self.play(FadeIn(gap, shift=DOWN))
         self.wait_for("product")
@@ -391,7 +391,3 @@ class FlashAttention(ChapterScene):
 
 def _roof(m: Moment) -> Roof:
     return Roof(m.fact("peak", float), m.fact("bandwidth", float))
-
-
-def _flown(formula: Formula, term: str, start: Point) -> FadeIn:
-    return FadeIn(formula.term(term), target_position=point(start))

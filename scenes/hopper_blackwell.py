@@ -114,7 +114,7 @@ class HopperBlackwell(ChapterScene):
         )
         for term, box in zip(("load", "step"), stage_rows.followed(run), strict=True):
             self.wait_for(f"t-{term}")
-            self.play(FadeIn(rule.term(term), target_position=point(box.centre)), run_time=0.8)
+            self.play(rule.arriving(term, box.centre, scale=1), run_time=0.8)
         self.wait_for("t-answer")
         self.play(Write(rule.without("load", "step", "use")), run_time=0.8)
         self.wait_for("in-use")

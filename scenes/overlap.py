@@ -127,7 +127,7 @@ class Overlap(ChapterScene):
         chart, wait = machine.timeline(run, run.result.total, TALL_TIMELINE), formulas.latency()
         for term, span in zip(("load", "work"), _followed(run), strict=True):
             self.wait_for(f"its-{term}")
-            risen = FadeIn(wait.term(term), target_position=point(chart.place(span).centre))
+            risen = wait.arriving(term, chart.place(span).centre, scale=1)
             self.play(risen, run_time=0.6)
         self.wait_for("no-shorter")
         self.play(Write(wait.without("load", "work")), run_time=0.8)

@@ -8,11 +8,10 @@ from narration.figures import number, plural
 from scenes.kit.canvas import Canvas
 from scenes.kit.chapter_scene import ChapterScene, animated, painted
 from scenes.kit.code import code_panel, listing
-from scenes.kit.formula import Formula, Rewrite
+from scenes.kit.formula import Rewrite
 from scenes.kit.labels import countdown, counter, credit, tag
 from scenes.kit.layout import STAGE, Box
-from scenes.kit.mobjects import point
-from scenes.kit.motion import Point, clamp, lerp, log_lerp, part, pulse
+from scenes.kit.motion import clamp, lerp, log_lerp, part, pulse
 from scenes.kit.roofline import Roof
 from scenes.kit.theme import COMPUTE, DIM, HBM, INK, MATRIX_A, MATRIX_B, MUTED, PANEL, READ, REGISTER
 from scenes.pictures.quantisation import (
@@ -112,7 +111,7 @@ class Quantisation(ChapterScene):
         self.wait_for("two-flops")
         roof = Roof(self.fact("full", quant.Curve).peak, self.fact("bandwidth", float))
         token = roofs.plot_of(roof).point(1, roof.height(1))
-        self.play(FadeIn(whole.term("flops")), _flown(whole, "batch", token))
+        self.play(FadeIn(whole.term("flops")), whole.arriving("batch", token, scale=1))
         self.wait_for("cancel")
         self.play(Rewrite(whole, formulas.intensity(*each, cancelled=True), run_time=1.4))
 
@@ -156,22 +155,25 @@ class Quantisation(ChapterScene):
         rounded, above = formulas.rounding(weight, gap, int(integer)), levels.AREA.top - 30
         self.wait_for("gap")
         self.play(
-            FadeIn(scale.term("s")), _flown(scale, "largest", line.point(largest, state.weights[largest]))
+            FadeIn(scale.term("s")),
+            scale.arriving("largest", line.point(largest, state.weights[largest]), scale=1),
         )
         self.wait_for("over")
         last = line.x(state.weights[largest]), above
         self.play(
-            FadeIn(scale.without("s", "largest", "highest")), _flown(scale, "highest", last), run_time=0.7
+            FadeIn(scale.without("s", "largest", "highest")),
+            scale.arriving("highest", last, scale=1),
+            run_time=0.7,
         )
         self.wait_for("one-weight")
-        self.play(_flown(rounded, "weight", line.point(WORKED_ROW, weight)), run_time=0.7)
+        self.play(rounded.arriving("weight", line.point(WORKED_ROW, weight), scale=1), run_time=0.7)
         self.play(
             FadeIn(rounded.without("weight", "gap", "integer")),
             FadeIn(rounded.term("gap"), target_position=scale.term("gap")),
             run_time=0.7,
         )
         self.wait_for("to-integer")
-        self.play(_flown(rounded, "integer", (line.x(integer * gap), above)), run_time=0.6)
+        self.play(rounded.arriving("integer", (line.x(integer * gap), above), scale=1), run_time=0.6)
         self.wait_for("outlier")
         self.play(FadeOut(scale), FadeOut(rounded), run_time=0.6)
 
@@ -189,9 +191,9 @@ class Quantisation(ChapterScene):
         cost = formulas.cost(bits, 8 * result.bytes_per_scale, result.group)
         self.wait_for("share-out")
         self.play(
-            _flown(cost, "scale", (300, 780)),
-            _flown(cost, "group", (120, 164)),
-            _flown(cost, "bits", (430, 164)),
+            cost.arriving("scale", (300, 780), scale=1),
+            cost.arriving("group", (120, 164), scale=1),
+            cost.arriving("bits", (430, 164), scale=1),
         )
         self.play(FadeIn(cost.without("scale", "group", "bits")))
 
@@ -375,7 +377,3 @@ def _clocks(m: Moment, batch: float) -> tuple[float, float]:
     """Loading and arithmetic with full-size weights. Both are straight lines in the batch."""
     one, two = (of_format(state.points, "bf16") for state in m.trace("bf16", quant.Run).states[1:3])
     return lerp(one.memory_time, two.memory_time, batch - 1), one.compute_time * batch
-
-
-def _flown(formula: Formula, term: str, start: Point) -> FadeIn:
-    return FadeIn(formula.term(term), target_position=point(start))

@@ -14,7 +14,7 @@ from scenes.kit.chapter_scene import ChapterScene, animated, painted
 from scenes.kit.formula import Rewrite
 from scenes.kit.kernel_time import kernel_time
 from scenes.kit.layout import STAGE, zoom
-from scenes.kit.mobjects import label, point
+from scenes.kit.mobjects import label
 from scenes.kit.motion import part
 from scenes.kit.pipes import PACKET_SECONDS, PIPES, Pipes
 from scenes.kit.theme import COMPUTE, HBM, INK, LARGE, MUTED, READ
@@ -65,9 +65,9 @@ class Serving(ChapterScene):
         old = peak_division.peak_division(one.peak, one.flops)
         self.play(Write(old.without("top", "bottom", "rate")), run_time=0.8)
         self.wait_for("the-peak")
-        self.play(FadeIn(old.term("top"), target_position=point(peak_division.CHIP.centre)), run_time=0.6)
+        self.play(old.arriving("top", peak_division.CHIP.centre, scale=1), run_time=0.6)
         self.wait_for("the-flops")
-        self.play(FadeIn(old.term("bottom"), target_position=point(peak_division.WEIGHTS.centre)))
+        self.play(old.arriving("bottom", peak_division.WEIGHTS.centre, scale=1))
         self.wait_for("the-promise")
         self.play(FadeIn(old.term("rate"), shift=RIGHT / 2))
         self.wait_for("struck")
@@ -85,10 +85,10 @@ class Serving(ChapterScene):
         """The count and the pipe become a time."""
         time = formulas.token_time(self.fact("one", Result))
         self.wait_for("all-bytes")
-        self.play(FadeIn(time.term("bytes"), target_position=point(journey.COUNTER)))
+        self.play(time.arriving("bytes", journey.COUNTER, scale=1))
         self.wait_for("the-pipe")
         self.play(
-            FadeIn(time.term("bandwidth"), target_position=point(journey.PIPE.centre)),
+            time.arriving("bandwidth", journey.PIPE.centre, scale=1),
             FadeIn(time.without("bytes", "bandwidth", "time")),
         )
         self.wait_for("takes")

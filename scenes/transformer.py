@@ -264,7 +264,7 @@ class TransformerLayer(ChapterScene):
         many, one = formulas.quotient(layer), formulas.quotient(layer.decode)
         unit = label("intensity of one weight", (formulas.INTENSITY_X, 730), READ, MUTED)
         self.wait_for("fetch")
-        self.play(FadeIn(crowd.term("moved"), target_position=point(one_weight.MEMORY.centre)))
+        self.play(crowd.arriving("moved", one_weight.MEMORY.centre, scale=1))
         self.wait_for("serve")
         self.play(FadeIn(crowd.without("moved"), target_position=point(one_weight.ROOM.centre)))
         self.wait_for("sharing")
@@ -305,8 +305,8 @@ class TransformerLayer(ChapterScene):
         self.wait_for("floor")
         self.play(
             FadeIn(rule.without("weights", "cache")),
-            FadeIn(rule.term("weights"), target_position=point(layer_memory.WEIGHTS_AT)),
-            FadeIn(rule.term("cache"), target_position=point(layer_memory.CACHE_AT)),
+            rule.arriving("weights", layer_memory.WEIGHTS_AT, scale=1),
+            rule.arriving("cache", layer_memory.CACHE_AT, scale=1),
             run_time=0.8,
         )
         self.wait_for("over")
