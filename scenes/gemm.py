@@ -10,12 +10,11 @@ from narration.figures import number, percent, speed
 from scenes.kit.canvas import Canvas
 from scenes.kit.chapter_scene import ChapterScene, animated, painted
 from scenes.kit.formula import Rewrite
-from scenes.kit.labels import countdown, counter, tag
+from scenes.kit.labels import countdown, counter, credit_measured, tag
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.mobjects import point
 from scenes.kit.motion import lerp, log_lerp, part
 from scenes.kit.pipes import PACKET_SECONDS, PIPES, Pipes, rates
-from scenes.kit.rungs import credit_for
 from scenes.kit.theme import (
     BACKGROUND,
     COMPUTE,
@@ -77,7 +76,7 @@ class MatrixMultiply(ChapterScene):
         evidence.racer(c, RACERS[1], "cuBLAS", fast, clock, m.cue("go"), "cublas")
         with c.appear(m.cue("go")):
             counter(c, f"{round(fast / slow)}×", "as fast", STAGE.at(0.5, 0.45), INK, "centre", name="gain")
-        credit_for(c, timed)
+        credit_measured(c, timed, titled=True)
 
     @painted("dot", "box", "dot-sum", "rod")
     def the_box(self, c: Canvas, m: Moment) -> None:

@@ -10,7 +10,8 @@ from model.kernel.memory import REGION_BITS, WINDOWS, Bytes, Places, Region
 from model.kernel.numbers import Bits, Mask, dtype_of, from_bits, to_bits
 from model.kernel.program import Step
 from model.kernel.ptx import SPACES, Address, Operand, type_bytes
-from model.kernel.threads import LANES, Threads
+from model.kernel.threads import Threads
+from model.mechanics.warps import LANES
 
 ATOMICS: dict[str, Callable[..., np.ndarray]] = {
     **REDUCTIONS,

@@ -16,8 +16,9 @@ from model.kernel.ptx import type_bytes
 from model.kernel.requests import Request
 from model.kernel.sample import blocks_in_order, fewest_blocks
 from model.kernel.tally import Tally, WarpId
-from model.kernel.threads import LANES, Setting, Threads, Triple
+from model.kernel.threads import Setting, Threads
 from model.mechanics.uneven import ceil_div
+from model.mechanics.warps import LANES, Triple
 from model.topic import Frozen
 from model.topics import occupancy
 

@@ -9,7 +9,7 @@ from model.kernel.findings import Finding, findings_of, is_serious, repeats_of, 
 from model.kernel.padding import padded
 from model.kernel.requests import Request, costs_of, parcels
 from model.kernel.tally import Site, WarpId
-from model.kernel.threads import LANES, Triple
+from model.mechanics.warps import LANES, Triple
 from model.topic import Frozen
 
 Kind = Literal["sectors", "passes", "split", "atomics", "reloads"]

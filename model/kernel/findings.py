@@ -8,7 +8,7 @@ from model.kernel.analysis import Analysis, Array
 from model.kernel.padding import Padding, best_padding
 from model.kernel.requests import Request
 from model.kernel.tally import AccessCount, Site, WarpId
-from model.kernel.threads import LANES
+from model.mechanics.warps import LANES
 
 Kind = Literal["sectors", "passes", "split", "atomics", "reloads", "local", "spills", "barrier", "occupancy"]
 

@@ -13,8 +13,9 @@ from model.kernel.declarations import Parameter, variable_name
 from model.kernel.memory import WINDOWS, Bytes, Region
 from model.kernel.numbers import FLOATS, dtype_of, literal, to_bits
 from model.kernel.ptx import Variable, type_bytes
-from model.kernel.threads import Setting, Triple
+from model.kernel.threads import Setting
 from model.mechanics.uneven import round_up
+from model.mechanics.warps import Triple
 from model.quantity import real, whole
 from model.reading.validation import shown
 

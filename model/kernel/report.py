@@ -9,7 +9,7 @@ from model.gpu import Gpu
 from model.kernel.analysis import Analysis
 from model.kernel.findings import Kind, findings_of
 from model.kernel.sample import weights
-from model.kernel.threads import Triple
+from model.mechanics.warps import Triple
 from model.reading.symbols import bare_name
 from model.topic import Frozen
 

@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from model.kernel.memory import Places
-from model.kernel.threads import LANES
 from model.mechanics import bank_passes
 from model.mechanics.bank_passes import BANK_BYTES, BANKS, PASS_BYTES
 from model.mechanics.uneven import ceil_div
+from model.mechanics.warps import LANES
 from model.topics.coalescing import SECTOR_BYTES
 
 ABSENT = -1  # the address of a lane that takes no part

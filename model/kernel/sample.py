@@ -7,7 +7,7 @@ from math import prod
 
 import numpy as np
 
-from model.kernel.threads import Triple
+from model.mechanics.warps import Triple
 
 MOST_BLOCKS = 64
 

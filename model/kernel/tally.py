@@ -12,7 +12,8 @@ from model.kernel.memory import Places
 from model.kernel.numbers import Mask
 from model.kernel.program import Step
 from model.kernel.requests import ABSENT, Request, costs_of
-from model.kernel.threads import LANES, Threads, Triple
+from model.kernel.threads import Threads
+from model.mechanics.warps import LANES, Triple
 
 MOST_PATTERNS = 512
 

@@ -9,7 +9,8 @@ from model.kernel.arithmetic import REDUCTIONS
 from model.kernel.numbers import Bits, Mask, Values, from_bits, halves, to_bits
 from model.kernel.program import Step
 from model.kernel.ptx import Operand, type_bytes
-from model.kernel.threads import LANES, Threads
+from model.kernel.threads import Threads
+from model.mechanics.warps import LANES
 
 Results = list[Bits]
 LANE = np.arange(LANES)

@@ -11,10 +11,9 @@ from model.kernel.numbers import Bits, Mask, literal
 from model.kernel.program import Step
 from model.kernel.ptx import Operand
 from model.mechanics.uneven import round_up
+from model.mechanics.warps import LANES, Triple
 
-LANES = 32
 NUMBERED_SPECIALS = ("%envreg", "%clock", "%pm")
-Triple = tuple[int, int, int]
 
 
 @dataclass

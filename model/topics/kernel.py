@@ -16,9 +16,8 @@ from model.kernel.building import Build, build
 from model.kernel.declarations import variable_name
 from model.kernel.exhibits import Exhibit, View, exhibits_of
 from model.kernel.report import Report, changed_lines, report_of
-from model.kernel.threads import LANES
 from model.mechanics.bank_passes import BANKS
-from model.mechanics.warps import triple
+from model.mechanics.warps import LANES, triple
 from model.quantity import Size
 from model.reading.validation import shown
 from model.topic import Frozen, Trace

@@ -9,6 +9,7 @@ from scenes.kit.canvas import Canvas
 from scenes.kit.chapter_scene import ChapterScene, painted
 from scenes.kit.labels import counter, tag
 from scenes.kit.layout import STAGE, Box
+from scenes.kit.pipes import PACKET_SECONDS
 from scenes.kit.theme import BACKGROUND, COMPUTE, HBM, INK, READ, REGISTER
 from scenes.kit.work_box import FACES
 from scenes.pictures.gemm import pipes, solid
@@ -64,7 +65,7 @@ class GemmClip(ChapterScene):
         """How full each pipe is, at full size."""
         run = m.trace("run", Run)
         result, engine = run.result, "tensor" if run.params.variant == "tensor" else "CUDA"
-        pipes.pipes(c, result, m.loop(0.7), dict.fromkeys(pipes.WIDTHS, m.cue("levels")), engine)
+        pipes.pipes(c, result, m.loop(PACKET_SECONDS), dict.fromkeys(pipes.WIDTHS, m.cue("levels")), engine)
         c.text(
             f"{data(result.loaded_bytes)} requested",
             (STAGE.left, 200),

@@ -6,7 +6,7 @@ from manim import FadeIn
 
 from model.kernel.exhibits import MOST_EXHIBITS, Exhibit, View
 from model.kernel.report import Report
-from model.kernel.threads import LANES
+from model.mechanics.warps import LANES
 from model.topics.kernel import Run
 from narration.figures import large, number
 from scenes.kit.canvas import Canvas

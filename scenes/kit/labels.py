@@ -2,6 +2,7 @@
 
 import math
 
+from model.hardware.measurements import Measurement
 from narration.figures import singular
 from scenes.kit.canvas import ANCHORS, Anchor, Canvas, Spans
 from scenes.kit.layout import STAGE, Box
@@ -65,6 +66,10 @@ def tag(c: Canvas, text: str, at: Point, colour: Colour = MUTED, anchor: Anchor 
 def credit(c: Canvas, text: str) -> None:
     """The source of a measurement, at the foot of the stage."""
     c.text(text, STAGE.at(1, 1, dy=-18), SMALL, MUTED, "right", within=STAGE.width)
+
+
+def credit_measured(c: Canvas, timed: Measurement, *, titled: bool = False) -> None:
+    credit(c, f"Measured: {f'{timed.title}, ' * titled}{timed.gpu}, {timed.credit}")
 
 
 def countdown(c: Canvas, m: Moment, cue: str, at: Point) -> None:

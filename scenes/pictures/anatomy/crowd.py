@@ -6,7 +6,7 @@ from model.hardware.measurements import Measurement
 from narration.figures import number
 from scenes.kit.canvas import Canvas
 from scenes.kit.grid import Grid
-from scenes.kit.labels import credit
+from scenes.kit.labels import credit_measured
 from scenes.kit.layout import Box
 from scenes.kit.motion import clamp, lerp
 from scenes.kit.plot import Axis, Plot
@@ -81,4 +81,4 @@ def measured_gain(c: Canvas, m: Moment) -> None:
         x, y = points[-2]
         c.text("more warps, hardly more speed", (x - 80, y + 100), 56, INK, "centre", font="bold")
     with c.fade(m.cue("timed")):
-        credit(c, f"Measured: {timed.gpu}, {timed.credit}")
+        credit_measured(c, timed)

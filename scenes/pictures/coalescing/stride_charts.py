@@ -8,7 +8,7 @@ from narration.figures import number
 from scenes.kit.bank_row import queued_word
 from scenes.kit.canvas import Canvas
 from scenes.kit.grid import Grid
-from scenes.kit.labels import brace, credit
+from scenes.kit.labels import brace, credit_measured
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import arc, part, stagger
 from scenes.kit.theme import ACTIVE, HBM, INK, LARGE, LINE, MUTED, READ, SHARED, STALL
@@ -112,7 +112,7 @@ def cycles_in_the_cache(c: Canvas, m: Moment, hits: Measurement) -> None:
         c.text("no bytes are wasted here,", HITS.at(1, 0.5, dy=25), 48, INK, "right")
     with c.appear(m.cue("still-slow")):
         c.text("but time still is", HITS.at(1, 0.5, dy=89), 48, STALL, "right", font="bold")
-    credit(c, f"Measured: {hits.gpu}, {hits.credit}")
+    credit_measured(c, hits)
 
 
 def _bar(slot: Box, share: float) -> Box:

@@ -4,7 +4,7 @@ from model.hardware.measurements import Measurement
 from model.topics import divergence, loops
 from narration.figures import number
 from scenes.kit.canvas import Canvas
-from scenes.kit.labels import credit, tag, waste
+from scenes.kit.labels import credit_measured, tag, waste
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.measured_pair import BAR, PICTURE, measured_pair
 from scenes.kit.motion import lerp, towards
@@ -29,7 +29,7 @@ def timed_branch(c: Canvas, m: Moment) -> None:
     with c.appear(m.cue("branch-gain")):
         words = f"{number(m.fact('branch_gain', float))}× as long"
         c.text(words, boxes[1].at(0, 1, CHART.width, -BAR - 62), 72, INK, "right", font="bold", name="gain")
-    credit(c, f"Measured: {timed.gpu}, {timed.credit}")
+    credit_measured(c, timed)
 
 
 def timed_loop(c: Canvas, m: Moment) -> None:
@@ -55,7 +55,7 @@ def timed_loop(c: Canvas, m: Moment) -> None:
     with c.appear(m.cue("sort-time")):
         words = f"+ {number(sort.value)} {sort.unit} to sort"
         c.text(words, extra.at(1, 0, dy=-44), 44, STALL, "right", name="sort")
-    credit(c, f"Measured: {timed.gpu}, {timed.credit}")
+    credit_measured(c, timed)
 
 
 def lowered_roof(c: Canvas, m: Moment) -> None:

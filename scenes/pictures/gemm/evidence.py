@@ -10,11 +10,11 @@ from scenes.kit import roofline
 from scenes.kit.canvas import Canvas
 from scenes.kit.emblems import banks
 from scenes.kit.grid import Grid
+from scenes.kit.labels import credit_measured
 from scenes.kit.ladder import Ladder
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import arc, log_lerp, part
 from scenes.kit.plot import Axis, Plot
-from scenes.kit.rungs import credit_for
 from scenes.kit.theme import ACTIVE, COMPUTE, HBM, IDLE, INK, MUTED, READ, REGISTER, SHARED
 from video.moment import Moment
 
@@ -72,7 +72,7 @@ class Rungs(NamedTuple):
                 digits=digits,
                 inside=inside and colour == COMPUTE,
             )
-        credit_for(c, self.timed)
+        credit_measured(c, self.timed, titled=True)
 
     def gain(self, c: Canvas, slower: str, faster: str, drawn: float) -> None:
         start, end = self.bar(slower).at(0.5, 0, dy=-76), self.bar(faster).at(0.5, 0, -76, -56)
@@ -162,4 +162,4 @@ def under_the_roof(c: Canvas, m: Moment, timed: Measurement, tuned: Result, tens
     with c.fade(part(halved, 0.6, 1)):
         roofline.kernel_dot(c, shorter, HBM)
         c.text("half the bytes", (shorter[0] + 30, shorter[1]), READ, HBM)
-    credit_for(c, timed)
+    credit_measured(c, timed, titled=True)

@@ -6,10 +6,9 @@ from model.hardware.measurements import Measurement
 from narration.figures import duration, number
 from scenes.kit.canvas import Canvas
 from scenes.kit.emphasis import outline
-from scenes.kit.labels import brace, waste
+from scenes.kit.labels import brace, credit_measured, waste
 from scenes.kit.layout import Box
 from scenes.kit.motion import clamp, lerp
-from scenes.kit.rungs import credit_for
 from scenes.kit.theme import (
     ACTIVE,
     BACKGROUND,
@@ -102,7 +101,7 @@ def one_kernel(c: Canvas, m: Moment) -> None:
             brace(c, box.at(1, 1, -3, 24), box.at(0, 1, 3, 24), INK)
             at = box.at(0 if last else 0.5, 1, dy=58)
             c.text(words, at, LARGE, colour, "left" if last else "centre", font="bold")
-    credit_for(c, recorded)
+    credit_measured(c, recorded, titled=True)
 
 
 def both_kernels(c: Canvas, m: Moment) -> None:
@@ -123,4 +122,4 @@ def both_kernels(c: Canvas, m: Moment) -> None:
     for done in tiles[:-1]:
         beside = (Chart(AFTER).bar(lane, done.summed, done.written) for lane in (1, 2))
         outline(c, Box.spanning(*beside), m.during("tucked", "sooner"))
-    credit_for(c, recorded)
+    credit_measured(c, recorded, titled=True)

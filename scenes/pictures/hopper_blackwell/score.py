@@ -4,10 +4,9 @@ from model.hardware.measurements import Measurement
 from narration.figures import number, percent, speed
 from scenes.kit.canvas import Canvas
 from scenes.kit.emphasis import outline
-from scenes.kit.labels import waste
+from scenes.kit.labels import credit_measured, waste
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import clamp, lerp
-from scenes.kit.rungs import credit_for
 from scenes.kit.theme import BACKGROUND, COMPUTE, INK, MUTED, ON_FILL, PANEL, READ
 from scenes.pictures.hopper_blackwell.paces import Pace
 from video.moment import Moment
@@ -41,7 +40,7 @@ def ladder(c: Canvas, m: Moment, steps: int) -> list[Box]:
     c.line([BARS.at(1, 0, dy=-40), BARS.at(1, 1, dy=20)], COMPUTE, 8, drawn=m.cue("the-roof", 1.6))
     words = f"the {timed.gpu}'s roof: {speed(roof)}"
     c.text(words, (STAGE.right, 190), 52, COMPUTE, "right", font="bold", name="roof")
-    credit_for(c, timed)
+    credit_measured(c, timed, titled=True)
     return bars
 
 

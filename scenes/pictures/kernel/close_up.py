@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from model.kernel.exhibits import Exhibit, Spot, View
 from model.kernel.report import Report
-from model.kernel.threads import LANES
 from model.mechanics.bank_passes import BANKS, PASS_BYTES
+from model.mechanics.warps import LANES
 from model.topics.coalescing import SECTOR_BYTES
 from narration.figures import number, plural
 from scenes.kit.canvas import Canvas

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil, sqrt
 
 from model.kernel.report import Report
-from model.kernel.threads import LANES, Triple
+from model.mechanics.warps import LANES, Triple
 from narration.figures import large, percent, plural, size
 from scenes.kit.canvas import Canvas
 from scenes.kit.labels import panel, tag, waste

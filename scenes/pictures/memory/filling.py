@@ -6,7 +6,7 @@ from model.hardware.measurements import Measurement
 from narration.figures import bandwidth, data, percent
 from scenes.kit.canvas import Canvas
 from scenes.kit.equation import Item, Over, Term, equation
-from scenes.kit.labels import credit
+from scenes.kit.labels import credit_measured
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.pipes import PACKET_SECONDS, packets, pipe_walls
 from scenes.kit.plot import Axis, Plot
@@ -71,4 +71,4 @@ def filling(c: Canvas, m: Moment) -> None:
     with c.appear(m.cue("real", delay=1.6)):
         words = f"{percent(m.fact('reached', float) / promised, 2)} full"
         c.text(words, PIPE.at(0.5, 0, dy=-60), 72, INK, "centre", font="bold", name="reached")
-    credit(c, f"Measured: {timed.gpu}, {timed.credit}")
+    credit_measured(c, timed)

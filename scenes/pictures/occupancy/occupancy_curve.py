@@ -6,7 +6,7 @@ from model.hardware.measurements import Measurement, Row
 from model.topics import latency
 from narration.figures import data, percent
 from scenes.kit.canvas import Canvas
-from scenes.kit.labels import countdown, credit
+from scenes.kit.labels import countdown, credit_measured
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import Point, lerp, stagger
 from scenes.kit.plot import Axis, Plot
@@ -116,7 +116,7 @@ def _axes(c: Canvas, plot: Plot, across: str) -> None:
 
 
 def _credit(c: Canvas, timed: Measurement) -> None:
-    credit(c, f"Measured: {timed.gpu}, {timed.credit}")
+    credit_measured(c, timed)
 
 
 def _key(c: Canvas, place: int, code: str, words: str, colour: Colour, shown: float, told: float) -> None:

@@ -10,7 +10,7 @@ from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import Point, lerp, part
 from scenes.kit.plot import Axis, Plot
 from scenes.kit.theme import ACTIVE, BACKGROUND, INK, PANEL, READ, REGISTER, STALL
-from scenes.pictures.occupancy.sm_tanks import RIM, block_tone
+from scenes.pictures.occupancy.sm_tanks import RIM, block_tone, register_limit
 from scenes.pictures.occupancy.thread_registers import ThreadRegisters
 from video.moment import Moment, Step
 
@@ -27,7 +27,7 @@ def staircase(c: Canvas, m: Moment) -> None:
     one_thread(c, registers, run.params.regs, lerp(run.params.regs, step.after.params.regs, step.t))
     with c.fade(m.cue("eights") * (1 - part(step.t, 0, 0.1))):
         registers.unused(c, run.params.regs)
-    taken = step.blend(lambda each: each.result.limits[1].per_block)
+    taken = step.blend(lambda each: register_limit(each.result).per_block)
     small, cut_up = m.trace("small", Run), m.cue("cut-up", 1.2)
     with c.fade(1 - part(cut_up, 0, 0.5)):
         pool(c, run.result, taken, step.blend(lambda each: each.result.blocks))
@@ -36,7 +36,7 @@ def staircase(c: Canvas, m: Moment) -> None:
         _product(c, run)
     with c.fade(part(cut_up, 0.5, 1)):
         landed = small.result.blocks * m.ramp("cut-up", 1.6, 0.6)
-        pool(c, small.result, small.result.limits[1].per_block, landed)
+        pool(c, small.result, register_limit(small.result).per_block, landed)
         _product(c, small)
     plot = _stairs(c, step, m.cue("steps", 1.6))
     before = m.trace("before", Run)
@@ -81,7 +81,7 @@ def one_thread(c: Canvas, registers: ThreadRegisters, count: int, cells: float, 
 def pool(c: Canvas, result: Result, taken: float, blocks: float) -> None:
     """Each block has `taken` so many registers. A fraction of a block is one on its way in or out."""
     c.rect(POOL.inset(-RIM), PANEL, REGISTER, thickness=3, radius=10, name="pool")
-    held = f"{number(result.limits[1].capacity)} registers"
+    held = f"{number(register_limit(result).capacity)} registers"
     c.text(held, POOL.at(0.5, 1, dy=44), READ, REGISTER, "centre", font="bold")
     for block in range(int(blocks + 0.999)):
         slab = _slab(result, taken, block)
@@ -101,7 +101,7 @@ def no_room(c: Canvas, result: Result, taken: float) -> None:
 
 
 def _slab(result: Result, taken: float, block: int) -> Box:
-    height = POOL.height * taken / result.limits[1].capacity
+    height = POOL.height * taken / register_limit(result).capacity
     bottom = POOL.bottom - block * height
     top = max(bottom - height, POOL.top - OVERFLOW)
     return Box(POOL.left, top, POOL.width, bottom - top).inset(0, 2)
@@ -114,7 +114,7 @@ def _product(c: Canvas, run: Run) -> None:
         "×",
         Term(number(result.registers_per_warp // result.lanes), REGISTER, name="product:each"),
         "=",
-        Term(f"{number(result.limits[1].per_block)} registers", REGISTER, name="product:all"),
+        Term(f"{number(register_limit(result).per_block)} registers", REGISTER, name="product:all"),
     ]
     equation(c, product, (POOL.left, STAGE.top + 46), 60, "left")
 

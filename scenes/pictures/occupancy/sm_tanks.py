@@ -228,3 +228,7 @@ def _empty_slots(c: Canvas, tank: Box, levels: int, columns: int) -> None:
     for column in tank.columns(columns, 5):
         for slot in column.rows(levels):
             c.rect(_slim(slot), IDLE)
+
+
+def register_limit(result: Result) -> Limit:
+    return next(limit for limit in result.limits if limit.resource == "registers")

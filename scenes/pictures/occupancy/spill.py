@@ -12,6 +12,7 @@ from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import lerp, pulse
 from scenes.kit.theme import ACTIVE, HBM, INK, L2, LARGE, READ, REGISTER
 from scenes.pictures.occupancy.register_stairs import THREAD, no_room, one_thread, pool, thread_of
+from scenes.pictures.occupancy.sm_tanks import register_limit
 from video.moment import Moment
 
 SLIDE = 860  # the thread and the pool make way for the memory
@@ -25,7 +26,7 @@ def spill(c: Canvas, m: Moment) -> None:
     before, after = m.trace("before", Run), m.trace("after", Run)
     registers, cap = thread_of(m.trace("stairs", Sweep[Run])), before.params.regs
     slid, out, fitted = SLIDE * m.cue("compiler", 1.2), m.cue("goes-out", 1.4), m.cue("fit-again", 1.2)
-    taken = lerp(after.result.limits[1].per_block, before.result.limits[1].per_block, fitted)
+    taken = lerp(register_limit(after.result).per_block, register_limit(before.result).per_block, fitted)
     with c.shift(slid, 0):
         one_thread(c, registers, cap + 1, cap, 1 - m.cue("bounds", 0.3))
         with c.fade(1 - fitted):
@@ -65,7 +66,7 @@ def _bounds(c: Canvas, m: Moment, run: Run) -> None:
             "×",
             Term(number(run.params.threads), ACTIVE, name="bound:threads"),
         ]
-        held = Term(number(run.result.limits[1].capacity), REGISTER, name="bound:held")
+        held = Term(number(register_limit(run.result).capacity), REGISTER, name="bound:held")
         with c.appear(m.cue("must-fit")):
             equation(
                 c, [Term("registers", REGISTER), " ≤ ", Over([held], threads)], (STAGE.left, 700), 56, "left"

@@ -3,10 +3,9 @@
 from model.hardware.measurements import Measurement
 from narration.figures import duration, speed
 from scenes.kit.canvas import Canvas
-from scenes.kit.labels import brace, waste
+from scenes.kit.labels import brace, credit_measured, waste
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import lerp, stagger
-from scenes.kit.rungs import credit_for
 from scenes.kit.theme import BACKGROUND, COMPUTE, INK, LARGE, LINE, MUTED, READ, STALL
 from video.moment import Moment
 
@@ -46,7 +45,7 @@ def two_kernels(c: Canvas, m: Moment) -> None:
         c.arrow([(BARS.right, y), (BARS.at(two / one, 0)[0], y)], INK, 6, drawn=m.cue("the-change", 1.2))
     with c.appear(m.cue("to-close")):
         c.text("The same steps, in less time?", (STAGE.centre[0], 820), 64, INK, "centre", font="bold")
-    credit_for(c, m.fact("staged", Measurement))
+    credit_measured(c, m.fact("staged", Measurement), titled=True)
 
 
 def what_is_left(c: Canvas, m: Moment) -> None:
@@ -71,7 +70,7 @@ def what_is_left(c: Canvas, m: Moment) -> None:
         with c.appear(m.cue(cue)):
             brace(c, band.at(end / one, 1, dy=18), band.at(start / one, 1, dy=18), colour)
             c.text(words, band.at((start + end) / 2 / one, 1, dy=50), READ, colour, "centre", font="bold")
-    credit_for(c, m.fact("staged", Measurement))
+    credit_measured(c, m.fact("staged", Measurement), titled=True)
 
 
 def _time(c: Canvas, m: Moment, bar: Box, time: float, label: str) -> None:

@@ -8,10 +8,9 @@ from model.topics.split_k import Run
 from narration.figures import number, percent, plural
 from scenes.kit.canvas import Canvas
 from scenes.kit.equation import Item, Over, Term, equation
-from scenes.kit.labels import tag, waste
+from scenes.kit.labels import credit_measured, tag, waste
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import clamp, lerp, stagger
-from scenes.kit.rungs import credit_for
 from scenes.kit.theme import (
     ACTIVE,
     BACKGROUND,
@@ -212,4 +211,4 @@ def even_spread(c: Canvas, m: Moment) -> None:
     with c.fade(m.cue("even", delay=2.0)):
         x = chart.x(even) - GAP
         c.line([(x, OVER_TIMES.bottom), (x, TIMES.top)], MUTED, 3, dash=10)
-    credit_for(c, timed)
+    credit_measured(c, timed, titled=True)

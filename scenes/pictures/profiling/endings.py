@@ -6,7 +6,7 @@ from model.hardware.measurements import Measurement
 from model.topics import coalescing, gemm
 from narration.figures import speed, work
 from scenes.kit.canvas import Canvas
-from scenes.kit.labels import credit, waste
+from scenes.kit.labels import credit_measured, waste
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import lerp
 from scenes.kit.theme import COMPUTE, HBM, INK, MUTED, SHARED
@@ -80,4 +80,4 @@ def tuned_gemm(c: Canvas, m: Moment, timed: Measurement, tuned: gemm.Result) -> 
         c.text(
             "a higher roof lowers the floor", needed.at(0.55, 1, dy=140), 48, COMPUTE, "centre", font="bold"
         )
-    credit(c, f"Measured: {timed.gpu}, {timed.credit}")
+    credit_measured(c, timed)

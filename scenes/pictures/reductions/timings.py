@@ -4,10 +4,9 @@ from model.hardware.measurements import Measurement
 from narration.figures import duration, number, percent
 from scenes.kit.canvas import Canvas
 from scenes.kit.grid import Grid
-from scenes.kit.labels import brace, tag, waste
+from scenes.kit.labels import brace, credit_measured, tag, waste
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import clamp, part, stagger
-from scenes.kit.rungs import credit_for
 from scenes.kit.theme import ACTIVE, BACKGROUND, HBM, IDLE, INK, MUTED, ON_FILL, REGISTER, STALL
 from video.moment import Moment
 
@@ -63,7 +62,7 @@ def first_attempt(c: Canvas, m: Moment, timed: Measurement, floor: float) -> Non
         words = f"{LABELS['alone']}: {duration(taken, 2)}"
         c.text(words, slow.at(0, 0, dy=-44), 52, STALL, font="bold", name="first-attempt")
         _bar(c, slow._replace(width=slow.width * m.cue("obvious", 1.8)), reading.width)
-    credit_for(c, timed)
+    credit_measured(c, timed, titled=True)
 
 
 def few_threads(c: Canvas, m: Moment, timed: Measurement, floor: float) -> None:
@@ -106,7 +105,7 @@ def second_attempt(c: Canvas, m: Moment, timed: Measurement, floor: float) -> No
     with c.appear(part(closer, 0.8, 1)):
         c.text(f"the floor: {duration(floor)}", large.at(0, 1, dy=50), 48, HBM, font="bold", name="floor")
         c.text("as long again", large.at(1, 1, dy=50), 48, STALL, "right", font="bold")
-    credit_for(c, timed)
+    credit_measured(c, timed, titled=True)
 
 
 def ladder(c: Canvas, m: Moment, timed: Measurement, floor: float) -> None:
@@ -138,7 +137,7 @@ def ladder(c: Canvas, m: Moment, timed: Measurement, floor: float) -> None:
     x = BARS.left + floor * unit
     c.line([(x, BARS.top - 20), (x, BARS.bottom + 20)], INK, 3, dash=10)
     c.text(f"the floor: {duration(floor)}", (x, BARS.top - 58), 48, HBM, "centre", font="bold", name="floor")
-    credit_for(c, timed)
+    credit_measured(c, timed, titled=True)
 
 
 def _far_slower(c: Canvas, timed: Measurement, needed: float, grown: float) -> None:

@@ -5,7 +5,7 @@ from model.topics.roofline import Run
 from narration.figures import bandwidth, percent
 from scenes.kit import roofline as chart
 from scenes.kit.canvas import Canvas
-from scenes.kit.labels import counter, credit, waste
+from scenes.kit.labels import counter, credit_measured, waste
 from scenes.kit.layout import STAGE, Box
 from scenes.kit.motion import clamp, lerp, log_lerp
 from scenes.kit.pipes import PACKET_SECONDS, packets, pipe_walls
@@ -35,7 +35,7 @@ def rising_intensity(c: Canvas, m: Moment) -> None:
     with c.fade(clamp(shown)):
         fmas = runs[max(int(shown - 1e-6), 0)][1].removeprefix("fmas_")
         counter(c, fmas, "extra FMAs on each pair", PLOT.at(0.04, 0.14), INK, "left", name="fmas")
-    credit(c, f"Measured: {measured.gpu}, {measured.credit}")
+    credit_measured(c, measured)
 
 
 def too_few_threads(c: Canvas, m: Moment) -> None:
@@ -76,4 +76,4 @@ def too_few_threads(c: Canvas, m: Moment) -> None:
         c.text(words, PIPE.at(0.5, 1, dy=44), LARGE, HBM, "centre", font="bold", name="pipe-full")
     with c.appear(m.cue("waits")):
         c.text("latency bound", (STAGE.left + 160, 270), 72, INK, font="bold")
-    credit(c, f"Measured: {triad.gpu}, {triad.credit}")
+    credit_measured(c, triad)

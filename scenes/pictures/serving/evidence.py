@@ -7,9 +7,9 @@ from model.topics.decode import Result
 from narration.figures import bandwidth, data, duration, number, percent
 from scenes.kit.canvas import Canvas
 from scenes.kit.equation import Item, Over, Term, equation
+from scenes.kit.labels import credit_measured
 from scenes.kit.layout import Box
 from scenes.kit.motion import lerp, part
-from scenes.kit.rungs import credit_for
 from scenes.kit.theme import HBM, INK, LARGE, LINE, MATRIX_A, MATRIX_B, MUTED, PANEL, READ
 from video.moment import Moment
 
@@ -108,7 +108,7 @@ def clocked(c: Canvas, m: Moment, served: Measurement, ceiling: float, foretold:
         share = percent(1 - m.fact("shortfall", float), 2)
         words = f"one program, llama.cpp, fell {share} short on an A100 80 GB (XiongjieDai)"
         c.text(words, SPEEDS.at(0, 1, dy=76), READ, INK)
-    credit_for(c, served)
+    credit_measured(c, served, titled=True)
 
 
 def several(c: Canvas, m: Moment, served: Measurement) -> None:
@@ -133,4 +133,4 @@ def several(c: Canvas, m: Moment, served: Measurement) -> None:
         c.line([(x, crowd.top), (x, crowd.bottom + 70)], HBM, 6)
         words = f"the bytes allow × {number(allowed, 2)}"
         c.text(words, (x - 20, crowd.bottom + 50), LARGE, HBM, "right", name="allowed-gain")
-    credit_for(c, served)
+    credit_measured(c, served, titled=True)

@@ -4,12 +4,11 @@ from model.hardware.measurements import Measurement
 from narration.figures import number, speed
 from scenes.kit import roofline
 from scenes.kit.canvas import Canvas
-from scenes.kit.labels import waste
+from scenes.kit.labels import credit_measured, waste
 from scenes.kit.ladder import Ladder
 from scenes.kit.layout import Box
 from scenes.kit.motion import part
 from scenes.kit.roofline import Roof
-from scenes.kit.rungs import credit_for
 from scenes.kit.theme import BACKGROUND, COMPUTE, HBM, INK, MUTED, READ, STALL
 from video.moment import Moment
 
@@ -74,4 +73,4 @@ def measured(c: Canvas, m: Moment, timed: Measurement, peak: float) -> None:
     with c.fade(m.cue("stops")):
         at = ladder.bar(1, speeds["swizzled"]).at(0.5, 1, dy=70)
         c.text("still stops to fetch", at, 32, STALL, "centre")
-    credit_for(c, timed)
+    credit_measured(c, timed, titled=True)
