@@ -128,7 +128,7 @@ class Renderer:
         return by_codec, len(encoded)
 
     def _segment_tasks(self, segments: Sequence[Segment]) -> Iterator[Task[Encoded | None]]:
-        spare_core = len(segments) < self.workers.jobs
+        spare_core = len(segments) <= 2 * self.workers.jobs  # so few cannot be shared out evenly
         for segment, beat in zip(segments, pack_beats([each.timed for each in segments]), strict=True):
             known = segment.known_trail(self.cache)
             encode = partial(encode_segment, beat, segment.style, segment.codec, known, spare_core)
