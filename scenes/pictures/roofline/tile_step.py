@@ -91,6 +91,7 @@ class TileStep(NamedTuple):
             for start, end in ((row, (last[0], row[1])), (column, (column[0], last[1]))):
                 c.line([start, end], BACKGROUND, 5, drawn=drawn)
                 c.dot(start, 8, BACKGROUND)
+        for place in range(count if drawn else 0):
             for across in range(count):
                 at = self.square.cell(place, across, count, count).centre
                 c.dot(at, 20 * clamp(4 * drawn - 3), COMPUTE, BACKGROUND)
